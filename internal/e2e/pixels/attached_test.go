@@ -48,7 +48,7 @@ func TestAttachedBrowserAtDeviceScale2(t *testing.T) {
 	s.page("/card", `<div style="height:700px"></div>`+card)
 	s.Open(s.page("/", `{KEEP}`))
 	assert.Equal(t, 2000, s.viewport().Rect.Dx())
-	s.each(t, only(layouts, "right to left", "scrolled", "inner scroller", "controls", "nested frames", "zoomed frames"), func() { s.assertMasked(s.viewport()) })
+	s.each(t, only(layouts, "right to left", "scrolled", "inner scroller", "controls", "nested frames", "zoomed frames"), s.assertViewport)
 	s.each(t, only(fullPages, "sized by the viewport", "fixed and sticky", "right to left and wide"), s.assertFullPage)
 	s.each(t, only(elements, "in a frame of another site", "taller than the viewport"), s.assertCard)
 	s.assertHeldStill(t, only(motions, "script"), 3)

@@ -108,13 +108,6 @@ func (s stage) each(t *testing.T, pages [][2]string, check func()) {
 		t.Run(page[0], func(t *testing.T) {
 			s.T = t
 			s.Open(s.page(fmt.Sprintf("/%d", i), page[1]))
-			// Frames within frames reach their sizes, and so their scroll positions, after they have loaded.
-			for try := 0; page[0] == "nested frames" && try < 50; try++ {
-				p := s.viewport()
-				if require.Zero(t, p.red, "pixels of the secret"); p.blue > 100 {
-					break
-				}
-			}
 			check()
 		})
 	}

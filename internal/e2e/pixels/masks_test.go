@@ -2,8 +2,10 @@ package pixels
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/agenttest"
 )
@@ -40,17 +42,26 @@ var layouts = [][2]string{
 	{"modal", `<dialog id="d" style="color:blue">{KEEP} {RED}</dialog><script>d.showModal()</script>`},
 }
 
+// scrolling takes a frame to its end. A frame of another site may load before it is laid out, and cannot scroll until then.
+const scrolling = `<a id="unscrolled"></a><script>(function scroll() { scrollTo(0,999); scrollY ? unscrolled.remove() : setTimeout(scroll, 10) })()</script>`
+
 func (s stage) serveFrames() {
-	// A frame of another site may run its script before it is told its size.
-	s.page("/inner", `<div style="height:400px"></div>{KEEP}<br>{RED}<br><input class="s" value="{S}"><script>(onresize=()=>scrollTo(0,999))()</script>`)
-	s.page("/outer", `<div style="height:500px"></div><iframe src="`+s.site.URL+`/inner" width="500" style="margin-left:70px"></iframe><script>(onresize=()=>scrollTo(0,999))()</script>`)
+	s.page("/inner", `<div style="height:400px"></div>{KEEP}<br>{RED}<br><input class="s" value="{S}">`+scrolling)
+	s.page("/outer", `<div style="height:500px"></div><iframe src="`+s.site.URL+`/inner" width="500" style="margin-left:70px"></iframe>`+scrolling)
 }
 
 func TestLayouts(t *testing.T) {
 	t.Parallel()
 	s := newStage(agenttest.Shared(t))
 	s.serveFrames()
-	s.each(t, layouts, func() { s.assertMasked(s.viewport()) })
+	s.each(t, layouts, s.assertViewport)
+}
+
+func (s stage) assertViewport() {
+	for deadline := time.Now().Add(20 * time.Second); s.Call("page_query_selector", `{"selector":"#unscrolled"}`).Get("total").Int() > 0; {
+		require.True(s.T, time.Now().Before(deadline), "a frame never scrolled")
+	}
+	s.assertMasked(s.viewport())
 }
 
 // The other tests would pass on a page that draws no red at all.
