@@ -14,7 +14,7 @@ import (
 )
 
 // Marker stands in for a secret, whatever its length.
-const Marker = redact.Marker
+const Marker = "[REDACTED]"
 
 // Policy adds to the built-in rules. The zero Policy is ready to use.
 type Policy struct {

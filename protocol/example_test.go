@@ -28,7 +28,7 @@ func Example() {
 	}
 	defer server.Close()
 
-	// Give server.Tools() and protocol.Instructions to the model, and run the calls that it makes.
+	// Give server.Tools() and server.Instructions() to the model, and run the calls that it makes.
 	result, err := server.Call(context.Background(), "browser_navigate", json.RawMessage(`{"url":"`+site.URL+`"}`))
 	if err != nil {
 		log.Fatal(err)

@@ -32,7 +32,7 @@ func (s *Server) mount(server *mcp.Server, kind caller, identify func(context.Co
 
 func (s *Server) newMCP(kind caller, identify func(context.Context) caller) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "seawall", Version: version.String()}, &mcp.ServerOptions{
-		Instructions: Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Instructions: s.instructions(kind), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	s.mount(server, kind, identify)
 	return server

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -68,6 +69,13 @@ func TestOfficialClient(t *testing.T) {
 	assert.Nil(t, result.StructuredContent)
 	assert.JSONEq(t, `{"mime_type":"image/png","width":1280,"height":720,"masked":0}`, result.Content[0].(*mcp.TextContent).Text)
 	assert.Equal(t, "\x89PNG", string(result.Content[1].(*mcp.ImageContent).Data[:4]))
+}
+
+func TestInstructionsNameOnlyRegisteredTools(t *testing.T) {
+	assert.Contains(t, agenttest.New(t, protocol.Config{}).Server.Instructions(), "browser_list_secrets")
+	narrow := agenttest.New(t, protocol.Config{Waves: []string{"tabs"}}).Server.Instructions()
+	assert.Equal(t, []string{"browser_navigate"}, regexp.MustCompile(`browser_\w+`).FindAllString(narrow, -1))
+	assert.Contains(t, narrow, "[REDACTED]")
 }
 
 func TestMount(t *testing.T) {

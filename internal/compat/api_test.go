@@ -95,7 +95,7 @@ func TestGoAPI(t *testing.T) {
 // describe gives one line for each thing about an object that a program can rely on.
 func describe(object types.Object) []string {
 	name := object.Pkg().Name() + "." + object.Name()
-	if constant, ok := object.(*types.Const); ok && name != "protocol.Instructions" {
+	if constant, ok := object.(*types.Const); ok {
 		return []string{fmt.Sprintf("%s const %s = %s", name, typeName(object.Type()), constant.Val().ExactString())}
 	}
 	if _, ok := object.(*types.TypeName); !ok {
