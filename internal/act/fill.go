@@ -18,10 +18,11 @@ var pickers = map[string]string{
 	"color": "#rrggbb", "range": "a number within its range and on its step",
 }
 
-// focusField focuses this and selects all in it, or puts the caret at its end.
+// focusField focuses this and selects all in it, to be replaced, or puts the caret at its end.
 const focusField = `function (all) {
 	const focused = () => this.getRootNode().activeElement === this;
 	const had = focused();
+	if (all) (` + browser.NoteStillness + `).call(this);
 	this.focus();
 	if (!focused()) return false;
 	if (all && this.select) this.select();
@@ -106,6 +107,7 @@ func (r *Runner) fill(ctx context.Context, s Step) error {
 		r.entering(field, *s.Text)
 		r.typed.Text(*s.Text)
 		fields, texts := spread(field, *s.Text)
+		r.action.MayStayStill = len(fields) == 1 && !s.Submit
 		for i := range fields {
 			if err := r.replace(ctx, fields[i], texts[i]); err != nil {
 				return err

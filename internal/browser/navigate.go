@@ -124,7 +124,7 @@ func (t *Tab) leave(ctx context.Context, request proto.Request) error {
 				delete(t.loads, t.main.ID) // it stayed within the document
 			}
 		})
-		err = t.settle(ctx, t.main.Document(t.main.ID), began, pagePatience)
+		err = t.settle(ctx, began, pagePatience)
 	}
 	if ctx.Err() != nil {
 		t.main.Send(proto.PageStopLoading{})

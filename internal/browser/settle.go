@@ -56,20 +56,20 @@ func (t *Target) onContentLoaded(gjson.Result) {
 
 // Action is an agent's input to a tab, from before it is sent until the page is at rest.
 type Action struct {
-	tab   *Tab
-	began int64
-	signs *signs
+	// MayStayStill spares the wait for a frame, if the page has given NoteStillness no sign of work.
+	MayStayStill bool
+
+	tab     *Tab
+	began   int64
+	invalid bool
 }
 
-// signs are what a document saw happen that the protocol does not tell, or not yet.
-type signs struct{ download, invalid bool }
-
 // SawInvalid reports whether the browser found a field invalid during the action.
-func (a Action) SawInvalid() bool { return a.signs != nil && a.signs.invalid }
+func (a *Action) SawInvalid() bool { return a.invalid }
 
 // Begin starts an action whose dialogs get the given answer. End it.
 func (t *Tab) Begin(answer Answer) Action {
-	a := Action{tab: t, signs: &signs{}}
+	a := Action{tab: t}
 	t.session.update(func() {
 		a.began = t.session.tick()
 		if answer.Inherit && time.Now().Before(t.answerBy) {
@@ -81,21 +81,21 @@ func (t *Tab) Begin(answer Answer) Action {
 }
 
 // Settle waits for the navigations and requests that the action set off in d or elsewhere in the tab.
-func (a Action) Settle(ctx context.Context, d *Document) error {
-	return a.tab.settleNoting(ctx, d, a.began, actionPatience, a.signs)
+func (a *Action) Settle(ctx context.Context, d *Document) error {
+	return a.settle(ctx, d, actionPatience)
 }
 
 // SettleOpener waits for what a popup set off, on closing, in the tab that took over.
-func (a Action) SettleOpener(ctx context.Context) error {
+func (a *Action) SettleOpener(ctx context.Context) error {
 	opener := a.tab.session.Current()
 	if opener == nil {
 		return nil
 	}
-	return opener.settle(ctx, opener.main.Document(opener.main.ID), a.began, actionPatience)
+	return opener.settle(ctx, a.began, actionPatience)
 }
 
 // End ends the action. An answer that no dialog took holds a while longer, for one that opens late.
-func (a Action) End() {
+func (a *Action) End() {
 	a.tab.session.update(func() {
 		if a.tab.acting, a.tab.answerBy = false, (time.Time{}); !a.tab.answer.taken {
 			a.tab.answerBy = time.Now().Add(lateDialog)
@@ -103,14 +103,15 @@ func (a Action) End() {
 	})
 }
 
-// settle lets the page draw, waits for what is under way, and does so again
-// while one thing leads to another.
-func (t *Tab) settle(ctx context.Context, d *Document, since int64, patience time.Duration) error {
-	return t.settleNoting(ctx, d, since, patience, &signs{})
+// settle waits for what has begun in the tab after since.
+func (t *Tab) settle(ctx context.Context, since int64, patience time.Duration) error {
+	return (&Action{tab: t, began: since}).settle(ctx, t.main.Document(t.main.ID), patience)
 }
 
-func (t *Tab) settleNoting(ctx context.Context, d *Document, since int64, patience time.Duration, noted *signs) error {
-	s := t.session
+// settle lets the page draw, waits for what is under way, and does so again
+// while one thing leads to another.
+func (a *Action) settle(ctx context.Context, d *Document, patience time.Duration) error {
+	t, s, since := a.tab, a.tab.session, a.began
 	defer s.awaitDownloads(ctx, since)
 	for range maxRounds {
 		if err := s.await(ctx, func() bool { return !t.loading(since) }); err != nil {
@@ -122,8 +123,8 @@ func (t *Tab) settleNoting(ctx context.Context, d *Document, since int64, patien
 		s.mu.Lock()
 		finished := t.finished
 		s.mu.Unlock()
-		seen := d.draw(ctx, true)
-		if noted.invalid = noted.invalid || seen.invalid; seen.download {
+		seen := d.draw(ctx, true, a.MayStayStill)
+		if a.invalid = a.invalid || seen.invalid; seen.download {
 			s.awaitDownloadStart(ctx, since)
 		}
 
@@ -143,42 +144,6 @@ func (t *Tab) settleNoting(ctx context.Context, d *Document, since int64, patien
 		patience = pagePatience
 	}
 	return s.await(ctx, func() bool { return !t.loading(since) })
-}
-
-// drawn awaits a frame and the tasks queued behind it. With motion it also sees out, once each, the short
-// animations that bring content in or take it away; a ripple, a spinner and a hover effect are none.
-// It then returns the signs since it was last asked.
-const drawn = `async (motion) => {
-	const frame = () => new Promise(done => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 100) });
-	if (!globalThis.signs) {
-		globalThis.signs = {};
-		globalThis.navigation?.addEventListener("navigate", (event) => { signs.download ||= event.downloadRequest !== null });
-		addEventListener("invalid", () => { signs.invalid = true }, true);
-	}
-	await frame();
-	if (!motion) return {};
-	const noted = signs;
-	signs = {};
-	const seen = globalThis.seenAnimations ??= new WeakSet(), began = performance.now();
-	const movesContent = ({effect}) => effect?.target && !effect.pseudoElement && effect.getComputedTiming().endTime <= 600 &&
-		!effect.target.closest("a, button, label, [role=button]") && effect.target.textContent.trim() &&
-		effect.getKeyframes().some(key => ["transform", "translate", "scale", "opacity", "visibility", "height", "maxHeight"].some(name => name in key));
-	const moving = () => document.getAnimations().filter(a => a.playState !== "finished" && !seen.has(a) && movesContent(a));
-	if (!moving().length) return noted;
-	while (moving().length && performance.now() - began < 600) await frame();
-	moving().forEach(a => seen.add(a));
-	await frame();
-	return noted;
-}`
-
-// NextFrame returns once the document has drawn and run what was queued, or soon after if it does not draw.
-func (d *Document) NextFrame(ctx context.Context) { d.draw(ctx, false) }
-
-func (d *Document) draw(ctx context.Context, motion bool) signs {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	answer, _ := d.Call(ctx, drawn, Value(motion))
-	return signs{answer.Get("download").Bool(), answer.Get("invalid").Bool()}
 }
 
 // loading reports whether the tab, or a popup of it, is still loading something begun after since.

@@ -36,6 +36,27 @@ func TestResultsDoNotRepeatTypedText(t *testing.T) {
 	assert.Contains(t, b.Text(), "marmalade marzipan margarine\nTitle marrow\nmarjoram")
 }
 
+// Typing waits for no frame on a page that stays still, so each way of not staying still is tried.
+func TestTypingSeesWhatTheNextFrameBrings(t *testing.T) {
+	b := start(t)
+	const resized = `<script>let seen; new ResizeObserver(() => { seen && log("late"); seen = true }).observe(watched)</script>`
+	for name, page := range map[string]string{
+		"frame callback": `<input oninput="requestAnimationFrame(() => log('late'))">`,
+		"on focus":       `<input onfocus="requestAnimationFrame(() => log('late'))">`,
+		"after a task":   `<input oninput="const c = new MessageChannel; c.port1.onmessage = () => requestAnimationFrame(() => log('late')); c.port2.postMessage(0)">`,
+		"frame loop":     `<input id="i"><script>(function poll() { i.value ? log("late") : requestAnimationFrame(poll) })()</script>`,
+		"changed node":   `<input oninput="watched.style.width = '9px'"><p id="watched">x</p>` + resized,
+		"grown field":    `<input id="watched" style="field-sizing:content">` + resized,
+		"scroll":         `<input style="margin-top:3000px"><script>onscroll = () => log("late")</script>`,
+		"transition":     `<style>input:focus{color:red;transition:color 1s}</style><input><script>addEventListener("transitionrun", () => log("late"))</script>`,
+	} {
+		for range 3 { // the frame may come by itself in time
+			b.Open("about:blank")
+			assert.Contains(t, b.show(page).do(`{"type":"fill","selector":"input","text":"a longer text"}`).Get("changes").Raw, "[late]", name)
+		}
+	}
+}
+
 func TestActionWaitsForWhatItSetOff(t *testing.T) {
 	b := start(t)
 	b.site.Handle("/data", slowly(agenttest.Reply("text/plain", "arrived")))
