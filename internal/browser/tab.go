@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -197,7 +198,16 @@ func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
 	return tab, err
 }
 
+// open makes a blank tab. The browser may give it a spare process that died with another page, so a crash gets a second try.
 func (s *Session) open(ctx context.Context) (*Tab, error) {
+	tab, err := s.create(ctx)
+	if errors.Is(err, errCrashed) && tab.Close(ctx) == nil {
+		return s.create(ctx)
+	}
+	return tab, err
+}
+
+func (s *Session) create(ctx context.Context) (*Tab, error) {
 	c, err := s.connect(ctx)
 	if err != nil {
 		return nil, err
