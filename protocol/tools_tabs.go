@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/seawall/seawall/internal/browser"
@@ -47,7 +46,7 @@ func listTabs(ctx context.Context, c *call, _ none) (tabsResult, error) {
 		return tabsResult{}, err
 	}
 	infos := make([]tabInfo, len(tabs))
-	var reads sync.WaitGroup
+	var reads fault.Group
 	for i, tab := range tabs {
 		reads.Go(func() { infos[i] = describeTab(ctx, tab) })
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -85,7 +84,7 @@ func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient boo
 			parts[i].docs = parse(snapshot, targets[i].Document)
 		}
 	}
-	var frames sync.WaitGroup
+	var frames fault.Group
 	for i := 1; i < len(targets); i++ {
 		frames.Go(func() {
 			ctx, cancel := context.WithTimeout(ctx, targets[i].Patience())
