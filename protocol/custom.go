@@ -17,6 +17,7 @@ type Wave struct {
 
 // CustomTool is a tool of an embedder's own.
 type CustomTool struct {
+	// Name is up to 64 letters, digits, _ and -. Names that start with browser_ or page_ are seawall's, in this release or a later one.
 	Name        string
 	Description string
 	// InputSchema is the JSON Schema of an object; nil means no arguments. tab_id and session_id are added to it.

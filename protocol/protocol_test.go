@@ -130,7 +130,7 @@ func TestAnEmbeddersToolPassesTheFirewall(t *testing.T) {
 
 func TestAnEmbeddersToolNeedsANameOfItsOwn(t *testing.T) {
 	nothing := func(context.Context, *protocol.Request) (any, error) { return nil, nil }
-	for _, name := range []string{"browser_click", "browser_pdf", "has space", ""} {
+	for _, name := range []string{"browser_click", "browser_pdf", "page_of_a_later_release", "has space", ""} {
 		_, err := protocol.New(custom(name, nothing))
 		assert.ErrorContains(t, err, fmt.Sprintf("tool %q", name))
 	}

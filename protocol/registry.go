@@ -90,12 +90,10 @@ func newRegistry(c *Config) (*registry, error) {
 		return nil, err
 	}
 	r := &registry{byName: map[string]*tool{}}
-	taken := map[string]bool{}
 	for _, w := range waves {
 		on := w.Status == spec.Shipped && (len(c.Waves) == 0 || slices.Contains(c.Waves, w.Name)) && (w.Name != scriptWave || c.UnsafeEvaluate)
-		taken["wave "+w.Name] = true
 		for _, t := range w.Tools {
-			if taken[t.Name] = true; on {
+			if on {
 				if err := r.add(&tool{Tool: t, run: handlers[t.Name]}); err != nil {
 					return nil, err
 				}
@@ -103,7 +101,7 @@ func newRegistry(c *Config) (*registry, error) {
 		}
 	}
 	for _, w := range c.ExtraWaves {
-		if err := r.addWave(w, taken); err != nil {
+		if err := r.addWave(w); err != nil {
 			return nil, fmt.Errorf("wave %q: %w", w.Name, err)
 		}
 	}
@@ -134,9 +132,10 @@ func checkChosen(waves []spec.Wave, c *Config) error {
 	for _, name := range c.Waves {
 		i := slices.IndexFunc(waves, func(w spec.Wave) bool { return w.Name == name })
 		switch {
-		case i < 0 && !slices.ContainsFunc(c.ExtraWaves, func(w Wave) bool { return w.Name == name }):
+		case slices.ContainsFunc(c.ExtraWaves, func(w Wave) bool { return w.Name == name }):
+		case i < 0:
 			return fmt.Errorf("there is no wave %q; `seawall waves` lists them", name)
-		case i >= 0 && waves[i].Status != spec.Shipped:
+		case waves[i].Status != spec.Shipped:
 			return fmt.Errorf("the wave %q is planned, not shipped", name)
 		case name == scriptWave && !c.UnsafeEvaluate:
 			return fmt.Errorf("the wave %q needs --unsafe-evaluate", name)
@@ -165,18 +164,23 @@ func (r *registry) add(t *tool) error {
 	return nil
 }
 
-var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+var (
+	toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+	// ownName matches every name that a release may give a tool, so that a new one never meets an embedder's.
+	ownName = regexp.MustCompile(`^(browser|page)_`)
+)
 
-func (r *registry) addWave(w Wave, taken map[string]bool) error {
-	if w.Name == "" || taken["wave "+w.Name] {
-		return errors.New("it needs a name of its own")
+func (r *registry) addWave(w Wave) error {
+	if w.Name == "" {
+		return errors.New("it needs a name")
 	}
-	taken["wave "+w.Name] = true
 	for _, custom := range w.Tools {
-		if !toolName.MatchString(custom.Name) || taken[custom.Name] || custom.Handler == nil {
+		if ownName.MatchString(custom.Name) {
+			return fmt.Errorf("tool %q: names that start with browser_ or page_ are kept for seawall's own tools", custom.Name)
+		}
+		if !toolName.MatchString(custom.Name) || r.byName[custom.Name] != nil || custom.Handler == nil {
 			return fmt.Errorf("tool %q needs a handler, and a name of its own made of letters, digits, _ and -", custom.Name)
 		}
-		taken[custom.Name] = true
 		t := custom.tool()
 		if err := r.add(t); err != nil {
 			return err

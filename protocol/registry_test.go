@@ -20,3 +20,11 @@ func TestSpecAndHandlersMustAgree(t *testing.T) {
 	extra["browser_pdf"] = handlers["browser_click"]
 	assert.ErrorContains(t, checkHandlers(spec.Waves(), extra), "[browser_pdf] belong to no shipped tool")
 }
+
+func TestOwnToolsKeepToTheirNames(t *testing.T) {
+	for _, wave := range spec.Waves() {
+		for _, tool := range wave.Tools {
+			assert.Regexp(t, ownName, tool.Name, "an embedder may have a tool of that name")
+		}
+	}
+}
