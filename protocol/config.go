@@ -93,7 +93,7 @@ const (
 // Secret is a credential that an agent knows by name only.
 type Secret struct {
 	Name string
-	Kind SecretKind
+	Kind SecretKind // SecretPassword by default
 	// Origins are the sites that it may be written on, such as "https://shop.example.com". One may end in a path prefix.
 	Origins []string
 	Source  SecretSource

@@ -196,9 +196,6 @@ func (f *File) Apply(c *protocol.Config) error {
 		if err != nil {
 			problems = append(problems, fmt.Errorf("secret %s: %w", name, err))
 		}
-		if s.Kind == "" {
-			s.Kind = string(protocol.SecretPassword) // the strictest
-		}
 		c.Secrets = append(c.Secrets, protocol.Secret{Name: name, Kind: protocol.SecretKind(strings.ToLower(s.Kind)), Origins: s.Origins.texts(), Source: source})
 	}
 	for _, p := range f.Providers {

@@ -3,6 +3,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,6 +91,7 @@ func New(entries []Entry, learn func(value string)) (*Vault, error) {
 func named(name string, err error) error { return fmt.Errorf("secret %q: %w", name, err) }
 
 func newSecret(entry Entry) (*secret, error) {
+	entry.Kind = cmp.Or(entry.Kind, Password) // the strictest
 	switch {
 	case strings.TrimSpace(entry.Name) == "" || strings.ContainsFunc(entry.Name, unicode.IsControl):
 		return nil, errors.New("it needs a printable name")

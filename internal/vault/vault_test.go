@@ -216,3 +216,8 @@ func FuzzScope(f *testing.F) {
 		assert.Equal(t, len(sc.prefix) == 0, sc.covers(escape))
 	})
 }
+
+func TestAnEntryWithNoKindIsAPassword(t *testing.T) {
+	v, _ := single(t, "", fixed("quiet walnut bicycle"))
+	assert.Equal(t, Password, v.List()[0].Kind)
+}
