@@ -97,24 +97,12 @@ func steps(ctx context.Context, c *call, args stepsArgs) (act.Result, error) {
 	return result, nil
 }
 
-type secretInfo struct {
-	Name    string     `json:"name"`
-	Kind    vault.Kind `json:"kind"`
-	Origins []string   `json:"origins"`
-}
-
 type secretsResult struct {
-	Secrets []secretInfo `json:"secrets"`
+	Secrets []vault.Info `json:"secrets"`
 }
 
 func listSecrets(_ context.Context, c *call, _ none) (secretsResult, error) {
-	result := secretsResult{Secrets: []secretInfo{}}
-	for _, s := range c.server.vault.List() {
-		if c.caller.mayUseSecret(s.Name) {
-			result.Secrets = append(result.Secrets, secretInfo{s.Name, s.Kind, slices.Clone(s.Origins)})
-		}
-	}
-	return result, nil
+	return secretsResult{slices.DeleteFunc(c.server.vault.List(), func(s vault.Info) bool { return !c.caller.mayUseSecret(s.Name) })}, nil
 }
 
 type evaluateArgs struct {

@@ -8,8 +8,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/seawall/seawall/internal/clip"
 )
 
 const (
@@ -54,10 +55,10 @@ func (r Record) normalised() Record {
 	r.Time = r.Time.UTC()
 	r.Secrets = append([]string{}, r.Secrets[:min(len(r.Secrets), maxSecretNames)]...)
 	for i := range r.Secrets {
-		clip(&r.Secrets[i])
+		r.Secrets[i] = clip.Text(r.Secrets[i], maxFieldBytes)
 	}
 	for _, field := range []*string{&r.Session, &r.Key, &r.Tool, &r.Origin, &r.Outcome} {
-		clip(field)
+		*field = clip.Text(*field, maxFieldBytes)
 	}
 	r.Arguments = bytes.ToValidUTF8(r.Arguments, []byte("?"))
 	switch {
@@ -70,12 +71,6 @@ func (r Record) normalised() Record {
 		r.Arguments = json.RawMessage(`"withheld: not valid JSON"`)
 	}
 	return r
-}
-
-func clip(s *string) {
-	if len(*s) > maxFieldBytes {
-		*s = strings.ToValidUTF8((*s)[:maxFieldBytes], "") + "…"
-	}
 }
 
 // encode returns e's line, with its newline, and the hash in it.

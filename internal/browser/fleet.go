@@ -75,7 +75,7 @@ func newFleet(providers []Provider) (*fleet, error) {
 	return f, nil
 }
 
-// addressOf returns an endpoint's host and port.
+// addressOf returns a URL's host and port.
 func addressOf(u *url.URL) string {
 	port := "80"
 	if u.Scheme == "wss" || u.Scheme == "https" {

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"strings"
 	"time"
@@ -186,14 +185,7 @@ func (s *Session) whyFailed(address, netError string) error {
 	if s.proxy == nil {
 		return s.pool.options.Policy.CheckURL(u)
 	}
-	port := u.Port()
-	if port == "" {
-		port = "80"
-		if u.Scheme == "https" || u.Scheme == "wss" {
-			port = "443"
-		}
-	}
-	return s.proxy.Failure(net.JoinHostPort(u.Hostname(), port))
+	return s.proxy.Failure(addressOf(u))
 }
 
 func isBlocked(err error) bool {

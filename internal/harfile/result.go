@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/redact"
 )
 
@@ -85,7 +86,7 @@ func (t *entryTally) request(cleanURL string) {
 	if t == nil || t.url != "" {
 		return
 	}
-	t.url = clip(cleanURL)
+	t.url = forReport(cleanURL)
 	// url.Parse would refuse a marker in the user's part, and stray percent signs.
 	if scheme, rest, ok := strings.Cut(cleanURL, "://"); ok && !strings.ContainsAny(scheme, ":/?#") {
 		if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
@@ -95,7 +96,7 @@ func (t *entryTally) request(cleanURL string) {
 		if !redact.HasMarker(t.host) {
 			t.host = strings.ToLower(t.host)
 		}
-		t.host = clip(t.host)
+		t.host = forReport(t.host)
 	}
 }
 
@@ -145,14 +146,9 @@ func noteBody(w *walker, bodies *[]Body, more *int, reason, detail string) {
 	*bodies = append(*bodies, Body{Place: w.place(), Reason: reason, Detail: w.label(detail)})
 }
 
-// clip shortens s for a report. The result shares no memory with s, which may
+// forReport shortens s for a report. The result shares no memory with s, which may
 // be part of a large body.
-func clip(s string) string {
-	if len(s) > maxLabel {
-		return strings.ToValidUTF8(s[:maxLabel], "") + "…"
-	}
-	return strings.Clone(s)
-}
+func forReport(s string) string { return strings.Clone(clip.Text(s, maxLabel)) }
 
 // A tally adds up the pieces of a file.
 type tally struct {

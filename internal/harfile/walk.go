@@ -215,7 +215,7 @@ func (w *walker) label(s string) string {
 	w.quiet = true
 	s = w.inspect.Text(s)
 	w.quiet = was
-	return clip(s)
+	return forReport(s)
 }
 
 // place spells the path to the value in hand, such as "request.headers[2].value".
@@ -238,7 +238,7 @@ func (w *walker) place() string {
 		}
 		b.WriteString(key)
 	}
-	return clip(b.String())
+	return forReport(b.String())
 }
 
 // found is the OnFinding of the walker's own redact.Pass.

@@ -32,13 +32,13 @@ func (s *sanitizer) learnCaptioned(d *Doc) {
 		if !s.isLabel(n.Text) {
 			continue
 		}
-		cell := n.Closest(isCell)
+		cell := n.Closest((*Node).IsCell)
 		if cell != nil && isHeading(cell) && len(cell.allText()) <= maxCaption {
 			if !columns[cell] {
 				columns[cell] = true
 				learnColumn(learner, cell)
 			}
-			if cell.Parent.Parent.Tag == "thead" || cell.Role() == "columnheader" && cell.Parent.count(isCell) > 1 && cell.Tag != "td" {
+			if cell.Parent.Parent.Tag == "thead" || cell.Role() == "columnheader" && cell.Parent.count((*Node).IsCell) > 1 && cell.Tag != "td" {
 				continue
 			}
 		}
@@ -58,7 +58,8 @@ func (s *sanitizer) isLabel(text string) bool {
 	return is
 }
 
-func isCell(n *Node) bool {
+// IsCell reports whether the node is a cell or a header of a table or grid.
+func (n *Node) IsCell() bool {
 	role := n.Role()
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
@@ -74,7 +75,7 @@ func isHeading(cell *Node) bool {
 	}
 	for first := range row.Parent.Children() {
 		if first.IsElement() {
-			return first == row && (row.Parent.Tag == "thead" || (cell.nextWithText() == nil && row.count(isCell) > 1) || row.count(isCell) > 2)
+			return first == row && (row.Parent.Tag == "thead" || (cell.nextWithText() == nil && row.count((*Node).IsCell) > 1) || row.count((*Node).IsCell) > 2)
 		}
 	}
 	return false
@@ -89,14 +90,14 @@ func (n *Node) count(match func(*Node) bool) (count int) {
 	return count
 }
 
-// column returns a cell's place in its row.
-func column(cell *Node) int {
-	if index, err := strconv.Atoi(cell.Attr("aria-colindex")); err == nil {
+// Column is a cell's place in its row, from 0.
+func (n *Node) Column() int {
+	if index, err := strconv.Atoi(n.Attr("aria-colindex")); err == nil {
 		return index - 1
 	}
 	at := 0
-	for c := cell.Parent.First; c != cell; c = c.Next {
-		if isCell(c) {
+	for c := n.Parent.First; c != n; c = c.Next {
+		if c.IsCell() {
 			span, _ := strconv.Atoi(c.Attr("colspan"))
 			at += max(1, span)
 		}
@@ -106,12 +107,12 @@ func column(cell *Node) int {
 
 func learnColumn(learner redact.Learner, heading *Node) {
 	isTable := func(n *Node) bool { return n.Role() == "table" || strings.HasSuffix(n.Role(), "grid") }
-	table, index := heading.Closest(isTable), column(heading)
+	table, index := heading.Closest(isTable), heading.Column()
 	if table == nil {
 		return
 	}
 	for cell := range table.Subtree() {
-		if cell.order > heading.order && isCell(cell) && column(cell) == index && cell.Closest(isTable) == table {
+		if cell.order > heading.order && cell.IsCell() && cell.Column() == index && cell.Closest(isTable) == table {
 			learnValues(learner, cell)
 		}
 	}
@@ -123,7 +124,7 @@ func (s *sanitizer) learnBeside(learner redact.Learner, label *Node) {
 	for n, level := label, 0; n.Parent != nil && level < 5 && n.Role() != "row"; n, level = n.Parent, level+1 {
 		if level > 0 && len(n.words(maxCaption)) > maxCaption {
 			// A cell may have a line of help under its caption.
-			if cell := n.Closest(isCell); cell != nil && !inMenu && strings.HasPrefix(cell.words(maxCaption), squeeze(label.Text)) {
+			if cell := n.Closest((*Node).IsCell); cell != nil && !inMenu && strings.HasPrefix(cell.words(maxCaption), squeeze(label.Text)) {
 				if next := cell.nextWithText(); next != nil {
 					learnValues(learner, next)
 				}
@@ -133,7 +134,7 @@ func (s *sanitizer) learnBeside(learner redact.Learner, label *Node) {
 		if n.is(holdsControl) && n.holds((*Node).holdsEntry) || n.Control() != nil {
 			return // it is a field's label
 		}
-		paired := isCell(n) || n.Tag == "dt"
+		paired := n.IsCell() || n.Tag == "dt"
 		next := n.nextWithText()
 		if inMenu = !paired && (inMenu || n.IsControl()); inMenu || next == nil {
 			continue
@@ -192,7 +193,7 @@ func (n *Node) holds(match func(*Node) bool) bool {
 // nextWithText returns the next sibling that says more than punctuation or a button does.
 func (n *Node) nextWithText() *Node {
 	for next, tries := n.Next, 0; next != nil && tries < 8; next, tries = next.Next, tries+1 {
-		if strings.Trim(next.words(maxCaption), " :：=-–—*") != "" || isCell(next) || next.Tag == "dd" || next.Visible() && next.holdsEntry() {
+		if strings.Trim(next.words(maxCaption), " :：=-–—*") != "" || next.IsCell() || next.Tag == "dd" || next.Visible() && next.holdsEntry() {
 			return next
 		}
 	}
@@ -213,7 +214,7 @@ func (n *Node) words(limit int) string {
 		case n.IsField() || n.is(isPseudo) || unshownTags[n.Tag] || n.Tag == "svg" || n.Role() == "button":
 			text.WriteByte(' ')
 		default:
-			apart := n.Style.Block || blockTags[n.Tag] || n.Tag == "br" || n.Tag == "a" || n.Tag == "code" || isCell(n)
+			apart := n.Style.Block || blockTags[n.Tag] || n.Tag == "br" || n.Tag == "a" || n.Tag == "code" || n.IsCell()
 			for c := n.First; c != nil && text.Len() < 8*limit; c = c.Next {
 				add(c)
 			}

@@ -71,7 +71,7 @@ func isLongToken(word string) bool { return len(word) >= 16 && redact.TokenLike(
 
 // sentenceBefore returns the nearest text before a node, within the few boxes around it.
 func (n *Node) sentenceBefore() string {
-	for level := 0; level < 4 && n.Parent != nil && !isCell(n) && n.Tag != "li"; n, level = n.Parent, level+1 {
+	for level := 0; level < 4 && n.Parent != nil && !n.IsCell() && n.Tag != "li"; n, level = n.Parent, level+1 {
 		for before, tries := n.previous(), 0; before != nil && tries < 4; before, tries = before.previous(), tries+1 {
 			switch {
 			case before.Tag == "summary":

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/page"
@@ -20,7 +19,7 @@ func (it *Item) Shown() *Item {
 
 func (it *Item) context() string {
 	n := it.node
-	if title := n.Attr("title"); title != "" && title != it.Name && n.Closest(isCell) == n {
+	if title := n.Attr("title"); title != "" && title != it.Name && n.IsCell() {
 		return clip.Text(title, maxContext) // as a calendar's day has its date
 	}
 	if column := columnOf(n); column != "" && (it.Name == "" || it.Role == "gridcell") {
@@ -53,12 +52,10 @@ func Context(n *page.Node) string {
 	return nearest
 }
 
-func isCell(n *page.Node) bool { return roleTags[n.Role()] == "td" || roleTags[n.Role()] == "th" }
-
 // columnOf returns the header of the column that a node is in, or "".
 func columnOf(n *page.Node) string {
 	const searched = 500 // headers come first
-	cell := n.Closest(isCell)
+	cell := n.Closest((*page.Node).IsCell)
 	table := cell.Closest(func(a *page.Node) bool { return roleTags[a.Role()] == "table" })
 	if table == nil || cell.Role() == "columnheader" {
 		return ""
@@ -68,22 +65,9 @@ func columnOf(n *page.Node) string {
 		if visits++; visits > searched {
 			break
 		}
-		if header.Role() == "columnheader" && columnIndex(header) == columnIndex(cell) {
+		if header.Role() == "columnheader" && header.Column() == cell.Column() {
 			return header.Content(maxContext / 2)
 		}
 	}
 	return ""
-}
-
-func columnIndex(cell *page.Node) int {
-	if index, err := strconv.Atoi(cell.Attr("aria-colindex")); err == nil {
-		return index
-	}
-	index := 1
-	for before := cell.Parent.First; before != cell; before = before.Next {
-		if span, _ := strconv.Atoi(before.Attr("colspan")); isCell(before) {
-			index += max(1, span)
-		}
-	}
-	return index
 }
