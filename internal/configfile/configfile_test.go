@@ -37,7 +37,7 @@ func TestVersion1(t *testing.T) {
 		Secrets: []protocol.Secret{
 			{Name: "member", Kind: protocol.SecretText, Origins: shop, Source: protocol.CommandSecret("op", "read", "op://shop/member")},
 			{Name: "shop_code", Kind: protocol.SecretTOTP, Origins: shop, Source: protocol.FileSecret(filepath.Join("testdata", "seed.txt"))},
-			{Name: "shop_password", Kind: protocol.SecretPassword, Origins: []string{shop[0] + "/login"}, Source: protocol.EnvSecret("SHOP_PASSWORD")},
+			{Name: "shop_password", Origins: []string{shop[0] + "/login"}, Source: protocol.EnvSecret("SHOP_PASSWORD")},
 		},
 		Providers: []protocol.Provider{{Name: "primary", URL: "wss://browsers.example?token=tide", MaxSessions: 10, Priority: 1}},
 	}, config)
