@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 	"github.com/seawall/seawall/internal/netguard"
 	"github.com/seawall/seawall/internal/profile"
 	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/vault"
 )
 
 // Config configures a Server. The zero value is a headless browser with every
@@ -78,42 +76,6 @@ type Provider struct {
 	URL         string // treated as a secret
 	MaxSessions int    // 0 is no limit
 	Priority    int    // the lowest is tried first
-}
-
-// SecretKind says which fields a secret may go into.
-type SecretKind string
-
-// The kinds of secret.
-const (
-	SecretPassword SecretKind = "password" // only a password field
-	SecretTOTP     SecretKind = "totp"     // a seed or otpauth:// URI, whose current code is filled in
-	SecretText     SecretKind = "text"     // any text field
-)
-
-// Secret is a credential that an agent knows by name only.
-type Secret struct {
-	Name string
-	Kind SecretKind // SecretPassword by default
-	// Origins are the sites that it may be written on, such as "https://shop.example.com". One may end in a path prefix.
-	Origins []string
-	Source  SecretSource
-}
-
-// SecretSource gives a secret's value. It is asked when the server starts, and
-// after a failure again when the secret is used. Its error must not hold the value.
-type SecretSource interface {
-	Secret(ctx context.Context) (string, error)
-}
-
-// EnvSecret reads an environment variable.
-func EnvSecret(variable string) SecretSource { return vault.Env(variable) }
-
-// FileSecret reads a file.
-func FileSecret(path string) SecretSource { return vault.File(path) }
-
-// CommandSecret runs a program, without a shell, and reads its output.
-func CommandSecret(program string, args ...string) SecretSource {
-	return vault.Command(append([]string{program}, args...))
 }
 
 // check refuses settings that contradict each other, and fills in defaults.
@@ -241,11 +203,4 @@ func (c *Config) browserOptions(policy *netguard.Policy) browser.Options {
 		o.Providers = append(o.Providers, browser.Provider{Name: p.Name, URL: p.URL, MaxSessions: p.MaxSessions, Priority: p.Priority})
 	}
 	return o
-}
-
-func (c *Config) vaultEntries() (entries []vault.Entry) {
-	for _, s := range c.Secrets {
-		entries = append(entries, vault.Entry{Name: s.Name, Kind: vault.Kind(s.Kind), Origins: s.Origins, Source: s.Source})
-	}
-	return entries
 }

@@ -7,58 +7,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/keyring"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/seal"
 	"github.com/seawall/seawall/internal/shot"
-	"github.com/seawall/seawall/spec"
 )
 
 // callTime bounds a call's own work. With the recovery after a timeout, a call ends within 30 s of its turn.
 const callTime = 29500*time.Millisecond - browser.RecoveryTime
-
-// caller is who makes a call. The zero value is the local user.
-type caller struct {
-	remote   bool         // over HTTP
-	key      *keyring.Key // nil if the server has no keys
-	admitted func()       // runs once the call has its place in its session's queue
-}
-
-// owner names whose sessions the caller sees.
-func (c caller) owner() string {
-	switch {
-	case c.key != nil:
-		return c.key.ID()
-	case c.remote:
-		return "http"
-	}
-	return ""
-}
-
-func (c caller) mayUseSecret(name string) bool {
-	return c.key == nil || slices.Contains(c.key.Secrets, name)
-}
-
-func (c caller) mayUseProfile(name string) bool {
-	return c.key == nil || slices.Contains(c.key.Profiles, name)
-}
-
-func (c caller) mayCall(t *tool) bool {
-	return c.key == nil || !c.key.ReadOnly || t.Effect != spec.Acts
-}
-
-func (c caller) provider() string {
-	if c.key == nil {
-		return ""
-	}
-	return c.key.Provider
-}
 
 // call is one call of a tool.
 type call struct {

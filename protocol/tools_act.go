@@ -1,19 +1,13 @@
 package protocol
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"slices"
+	"time"
 
 	"github.com/seawall/seawall/internal/act"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/seal"
-	"github.com/seawall/seawall/internal/vault"
 )
 
 func (c *call) runner(ctx context.Context, ref string) (*act.Runner, error) {
@@ -97,44 +91,21 @@ func steps(ctx context.Context, c *call, args stepsArgs) (act.Result, error) {
 	return result, nil
 }
 
-type secretsResult struct {
-	Secrets []vault.Info `json:"secrets"`
+type waitResult struct {
+	WaitedMS int64  `json:"waited_ms"`
+	Ref      string `json:"ref,omitempty"`
 }
 
-func listSecrets(_ context.Context, c *call, _ none) (secretsResult, error) {
-	return secretsResult{slices.DeleteFunc(c.server.vault.List(), func(s vault.Info) bool { return !c.caller.mayUseSecret(s.Name) })}, nil
-}
-
-type evaluateArgs struct {
-	Code string `json:"code"`
-}
-
-type valueResult struct {
-	Value     json.RawMessage `json:"value"`
-	Truncated bool            `json:"truncated,omitempty"`
-}
-
-func evaluate(ctx context.Context, c *call, args evaluateArgs) (valueResult, error) {
-	p, err := c.read(ctx, "")
+func wait(ctx context.Context, c *call, args act.Condition) (waitResult, error) {
+	tab, err := c.openTab(ctx, "")
 	if err != nil {
-		return valueResult{}, err
+		return waitResult{}, err
 	}
-	raw, thrown := c.tab.Evaluate(ctx, args.Code)
-	if ctx.Err() != nil {
-		return valueResult{}, thrown
+	began := time.Now()
+	found, err := (&act.Runner{Tab: tab, Follow: c.aim.TabID == ""}).Wait(ctx, act.Step{Type: "wait", Condition: args})
+	result := waitResult{WaitedMS: time.Since(began).Milliseconds()}
+	if found != nil {
+		result.Ref = found.Ref()
 	}
-	if _, err := page.Read(ctx, c.tab); err != nil || thrown != nil {
-		return valueResult{}, cmp.Or(err, thrown)
-	}
-	// Wrapped, so that a bare string or number is JSON to the firewall too.
-	clean, err := seal.Clean(c.engine(), p.Origin, c.pass(), []byte("["+raw+"]"))
-	if err != nil {
-		return valueResult{}, err
-	}
-	value := clean[1 : len(clean)-1]
-	if budget := defaultBytes - 200; len(value) > budget {
-		start, _ := jsonsize.Marshal(string(value[:jsonsize.Prefix(string(value), budget)]))
-		return valueResult{start, true}, nil
-	}
-	return valueResult{Value: value}, nil
+	return result, err
 }

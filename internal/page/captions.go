@@ -2,7 +2,6 @@ package page
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/seawall/seawall/internal/redact"
@@ -58,12 +57,6 @@ func (s *sanitizer) isLabel(text string) bool {
 	return is
 }
 
-// IsCell reports whether the node is a cell or a header of a table or grid.
-func (n *Node) IsCell() bool {
-	role := n.Role()
-	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
-}
-
 // isHeading reports whether a cell may head a column: by its role, or by standing in the first of a wide table's rows.
 func isHeading(cell *Node) bool {
 	if cell.Role() == "columnheader" {
@@ -88,21 +81,6 @@ func (n *Node) count(match func(*Node) bool) (count int) {
 		}
 	}
 	return count
-}
-
-// Column is a cell's place in its row, from 0.
-func (n *Node) Column() int {
-	if index, err := strconv.Atoi(n.Attr("aria-colindex")); err == nil {
-		return index - 1
-	}
-	at := 0
-	for c := n.Parent.First; c != n; c = c.Next {
-		if c.IsCell() {
-			span, _ := strconv.Atoi(c.Attr("colspan"))
-			at += max(1, span)
-		}
-	}
-	return at
 }
 
 func learnColumn(learner redact.Learner, heading *Node) {

@@ -1,0 +1,97 @@
+package configfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seawall/seawall/protocol"
+)
+
+// Apply fills in a server's configuration.
+func (f *File) Apply(c *protocol.Config) error {
+	c.Firewall, c.MaxSessions, c.DenyHosts = f.Firewall, f.MaxSessions, f.Network.Deny.texts()
+	c.AllowHosts = append(c.AllowHosts, f.Network.Allow.texts()...)
+	var problems []error
+	c.Proxies = map[string]string{}
+	for name, address := range f.Network.Proxies {
+		var err error
+		if c.Proxies[name], err = expand(address); err != nil {
+			problems = append(problems, fmt.Errorf("proxy %s: %w", name, err))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Secrets)) {
+		s := f.Secrets[name]
+		source, err := f.source(s)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("secret %s: %w", name, err))
+		}
+		c.Secrets = append(c.Secrets, protocol.Secret{Name: name, Kind: protocol.SecretKind(strings.ToLower(s.Kind)), Origins: s.Origins.texts(), Source: source})
+	}
+	for _, p := range f.Providers {
+		address, err := expand(p.URL)
+		if p.Network != "unenforced" {
+			err = errors.New("its browsers are outside seawall's proxy, so the entry must say `network: unenforced`")
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("provider %s: %w", p.Name, err))
+		}
+		c.Providers = append(c.Providers, protocol.Provider{Name: p.Name, URL: address, MaxSessions: p.MaxSessions, Priority: p.Priority})
+	}
+	return errors.Join(problems...)
+}
+
+func (f *File) source(s secret) (protocol.SecretSource, error) {
+	var sources []protocol.SecretSource
+	if s.Env != "" {
+		sources = append(sources, protocol.EnvSecret(s.Env))
+	}
+	if s.File != "" {
+		path := s.File
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return nil, err
+			}
+			path = filepath.Join(home, rest)
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(f.dir, path)
+		}
+		sources = append(sources, protocol.FileSecret(path))
+	}
+	if len(s.Command) > 0 {
+		sources = append(sources, protocol.CommandSecret(s.Command[0], s.Command[1:]...))
+	}
+	if len(sources) != 1 {
+		return nil, errors.New("it needs exactly one of env, file and command")
+	}
+	return sources[0], nil
+}
+
+var variable = regexp.MustCompile(`\$\{\w+\}`)
+
+// expand puts environment variables into a URL, so that its token need not stand
+// in the file. One that is a password or a parameter's value is escaped as such.
+func expand(address string) (string, error) {
+	var expanded strings.Builder
+	done := 0
+	for _, at := range variable.FindAllStringIndex(address, -1) {
+		before, name, after := address[:at[0]], address[at[0]+len("${"):at[1]-len("}")], address[at[1]:]
+		value := strings.TrimSpace(os.Getenv(name))
+		if value == "" {
+			return "", fmt.Errorf("the environment variable %s is not set", name)
+		}
+		if strings.HasSuffix(before, "=") || strings.HasSuffix(before, ":") && strings.HasPrefix(after, "@") {
+			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		}
+		expanded.WriteString(before[done:] + value)
+		done = at[1]
+	}
+	return expanded.String() + address[done:], nil
+}
