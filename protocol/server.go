@@ -14,7 +14,6 @@ import (
 	"github.com/seawall/seawall/internal/audit"
 	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/netguard"
-	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/seal"
 	"github.com/seawall/seawall/internal/vault"
@@ -51,9 +50,6 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	c.teach(s.engine)
-	if _, err = page.SensitiveSelectors(s.engine.Policy()); err != nil {
-		return nil, err
-	}
 	if s.log, err = newLogger(c.Log, c.LogLevel); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/seawall/seawall/firewall"
 	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/netguard"
-	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 )
 
@@ -35,9 +34,6 @@ type Browser struct {
 func New(options Options) (*Browser, error) {
 	engine, err := redact.New(redact.Policy(options.Firewall))
 	if err != nil {
-		return nil, err
-	}
-	if _, err := page.SensitiveSelectors(engine.Policy()); err != nil {
 		return nil, err
 	}
 	policy, err := netguard.New(netguard.Rules{Allow: options.AllowHosts})

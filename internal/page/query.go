@@ -13,8 +13,8 @@ import (
 	"github.com/seawall/seawall/internal/redact"
 )
 
-// SensitiveSelectors compiles the selectors of a policy.
-func SensitiveSelectors(policy redact.Policy) ([]cascadia.Matcher, error) {
+// sensitiveSelectors compiles the selectors of a policy.
+func sensitiveSelectors(policy redact.Policy) ([]cascadia.Matcher, error) {
 	var all []cascadia.Matcher
 	for _, selector := range policy.SensitiveSelectors {
 		group, err := cascadia.ParseGroup(selector)

@@ -37,7 +37,7 @@ var ErrFlooded = fault.New(fault.Limit, "This site has shown more secrets than c
 func (p *Page) sanitize(address string) error {
 	s := sanitizer{engine: p.Tab.Session().Engine(), labels: map[string]bool{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
 	var err error
-	if s.selectors, err = SensitiveSelectors(s.engine.Policy()); err != nil {
+	if s.selectors, err = sensitiveSelectors(s.engine.Policy()); err != nil {
 		return err
 	}
 	s.engine.Learner(p.Origin).URL(address)
