@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/seawall/seawall/internal/harfile"
 	"github.com/seawall/seawall/internal/redact"
@@ -42,9 +43,10 @@ func (h harInput) run(app *app, do func(harfile.Job, io.Reader) (*harfile.Result
 	}
 	defer in.Close()
 
-	// Streaming keeps the heap so small that the collector would run all the
-	// time. These pages are never touched; they only raise its threshold.
-	ballast := make([]byte, 20<<20)
+	// Garbage may reach a quarter of the heap. Streaming keeps that so small that the collector
+	// would run all the time, so pages that are never touched raise its threshold by 20 MiB.
+	debug.SetGCPercent(25)
+	ballast := make([]byte, 80<<20)
 	defer runtime.KeepAlive(ballast)
 
 	job := harfile.Job{Engine: engine}

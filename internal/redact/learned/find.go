@@ -167,7 +167,7 @@ func (f *filter) nextGram(b *block, at, size int) int {
 func (f *Finder) confirm(set *Set, text string, end int, anchor uint64) {
 	set.mu.RLock()
 	defer set.mu.RUnlock()
-	lengths := set.lengths[anchor]
+	lengths := set.lengthsOf(anchor, new([1]uint16))
 	if len(lengths) == 0 {
 		return
 	}

@@ -73,7 +73,8 @@ type Set struct {
 	filter atomic.Pointer[filter]
 
 	mu      sync.RWMutex
-	lengths map[uint64][]uint16 // by anchor, longest first
+	lengths map[uint64]uint16   // by anchor: that of its first secret
+	shared  map[uint64][]uint16 // all of them, longest first, for the few anchors that have several
 	entries map[uint64]entry    // by hash
 	longest int
 }
@@ -90,18 +91,20 @@ func (s *Set) Add(k Key, hold Hold) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.entries == nil {
-		s.lengths, s.entries = map[uint64][]uint16{}, map[uint64]entry{}
+		s.lengths, s.shared, s.entries = map[uint64]uint16{}, map[uint64][]uint16{}, map[uint64]entry{}
 	}
 	old := s.entries[k.hash]
 	s.entries[k.hash] = entry{old.holds | hold, max(old.head, k.head), max(old.tail, k.tail)}
 	s.longest = max(s.longest, k.length)
 
-	lengths := s.lengths[k.anchor]
-	at, found := slices.BinarySearchFunc(lengths, k.length, func(have uint16, want int) int { return want - int(have) })
-	if found {
+	if lengths := s.lengthsOf(k.anchor, new([1]uint16)); len(lengths) > 0 {
+		at, found := slices.BinarySearchFunc(lengths, k.length, func(have uint16, want int) int { return want - int(have) })
+		if !found {
+			s.shared[k.anchor] = slices.Insert(lengths, at, uint16(k.length))
+		}
 		return
 	}
-	s.lengths[k.anchor] = slices.Insert(lengths, at, uint16(k.length))
+	s.lengths[k.anchor] = uint16(k.length)
 	if f := s.filter.Load(); f != nil && len(s.lengths) <= f.room {
 		f.set(k.anchor)
 		return
@@ -111,6 +114,17 @@ func (s *Set) Add(k Key, hold Hold) {
 		f.set(anchor)
 	}
 	s.filter.Store(f)
+}
+
+// lengthsOf returns the lengths of an anchor's secrets, longest first. A single one is put in room. It needs s.mu.
+func (s *Set) lengthsOf(anchor uint64, room *[1]uint16) []uint16 {
+	if room[0] = s.lengths[anchor]; room[0] == 0 {
+		return nil
+	}
+	if several := s.shared[anchor]; several != nil {
+		return several
+	}
+	return room[:]
 }
 
 // Release takes a hold off a secret.
