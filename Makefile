@@ -1,5 +1,4 @@
 GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-NPM_INSTALL = npm install --no-audit --no-fund --no-package-lock
 BROWSER = $(or $(SEAWALL_BROWSER),$(shell command -v chromium || command -v chromium-browser || command -v google-chrome))
 
 .PHONY: build demo test fixtures lint generate fuzz soak bench dist release-check
@@ -17,7 +16,7 @@ test: fixtures
 
 fixtures:
 	@scripts/need.sh browser npm xvfb cc ps
-	cd internal/e2e/jobs/testdata/app && $(NPM_INSTALL) && npm run build
+	cd internal/e2e/jobs/testdata/app && npm ci --no-audit --no-fund && npm run build
 	cd internal/e2e/serve/testdata/client && npm ci --no-audit --no-fund
 
 lint:
@@ -40,7 +39,7 @@ soak:
 
 bench: build
 	@scripts/need.sh browser npm ps
-	cd bench && $(NPM_INSTALL) --ignore-scripts
+	cd bench && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
 	node bench/run.mjs bin/seawall "$(BROWSER)" $(ROUNDS)
 
 dist:

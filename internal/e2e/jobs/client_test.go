@@ -55,7 +55,7 @@ func begin(t *testing.T, name string) (*job, gjson.Result) {
 	t.Parallel()
 	dist := filepath.Join("testdata", "app", "dist")
 	_, err := os.Stat(filepath.Join(dist, name+".js"))
-	require.NoError(t, err, "The bundles are missing. Run `npm install && npm run build` in internal/e2e/jobs/testdata/app.")
+	require.NoError(t, err, "The bundles are missing. Run `make fixtures`.")
 	j := &job{t: t, site: agenttest.NewSite(t), session: connect(t, protocol.Config{})}
 	for _, file := range []string{"/" + name + ".js", "/editor.css"} {
 		j.site.Handle(file, http.FileServer(http.Dir(dist)).ServeHTTP)
