@@ -55,15 +55,17 @@ func TestSoak(t *testing.T) {
 		site.Forget()
 	}
 	rounds := *soakCalls / callsPerRound
-	var early usage
-	for i := range rounds {
-		if round(); i == rounds/3 {
-			early = measure(t)
+	var early, late usage
+	for tenth := 1; tenth <= 10; tenth++ {
+		for range rounds / 10 {
+			round()
 		}
+		if late = measure(t); tenth <= 5 {
+			early = late
+		}
+		t.Logf("after %d calls: %+v", tenth*(rounds/10)*callsPerRound, late)
 	}
-	late := measure(t)
-	t.Logf("after a third of %d calls %+v, at the end %+v", rounds*callsPerRound, early, late)
-	assert.Less(t, late.heap, early.heap+4<<20) // the bounded buffers take some time to fill
+	assert.Less(t, late.heap, early.heap+2<<20) // the bounded buffers take some time to fill
 	assert.LessOrEqual(t, late.goroutines, early.goroutines+12)
 	assert.LessOrEqual(t, late.descriptors, early.descriptors+12)
 }

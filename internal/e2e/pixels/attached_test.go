@@ -1,44 +1,20 @@
 package pixels
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/agenttest"
-	"github.com/seawall/seawall/internal/launch"
+	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )
 
 // personsBrowser starts a browser as a person has it: with a dense screen, scroll bars and threaded animations.
 func personsBrowser(t *testing.T) (endpoint string) {
-	path, err := launch.Find("")
-	require.NoError(t, err)
-	profile, err := os.MkdirTemp("", "seawall-test-")
-	require.NoError(t, err)
-	browser := exec.Command(path, "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1", "--no-proxy-server",
-		"--force-device-scale-factor=2", "--window-size=1000,760", "--remote-debugging-port=0", "--user-data-dir="+profile, "about:blank")
-	require.NoError(t, browser.Start())
-	t.Cleanup(func() {
-		_ = browser.Process.Kill()
-		_ = browser.Wait()
-		assert.Eventually(t, func() bool { return os.RemoveAll(profile) == nil }, 10*time.Second, 50*time.Millisecond)
-	})
-	require.Eventually(t, func() bool {
-		text, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
-		port, route, whole := strings.Cut(string(text), "\n")
-		endpoint = "ws://127.0.0.1:" + port + route
-		return whole
-	}, time.Minute, 20*time.Millisecond)
-	return endpoint
+	return rig.NewBrowser(t, "about:blank", "--force-device-scale-factor=2", "--window-size=1000,760").Socket
 }
 
 func TestAttachedBrowserAtDeviceScale2(t *testing.T) {

@@ -33,15 +33,15 @@ type Browser struct {
 }
 
 // NewBrowser starts a browser with one tab on a page. It resolves no name but localhost.
-func NewBrowser(t testing.TB, page string) *Browser {
+func NewBrowser(t testing.TB, page string, flags ...string) *Browser {
 	t.Helper()
 	path, err := launch.Find("")
 	require.NoError(t, err)
 	dir, err := os.MkdirTemp("", "rig") // not t.TempDir, which fails if a helper process still writes
 	require.NoError(t, err)
-	cmd := exec.Command(path, "--headless", "--no-sandbox", "--no-first-run", "--remote-debugging-port=0", "--user-data-dir="+dir,
-		"--disable-background-networking", "--disable-component-update", "--disable-extensions", "--password-store=basic",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", page)
+	cmd := exec.Command(path, append(flags, "--headless", "--no-sandbox", "--no-first-run", "--remote-debugging-port=0", "--user-data-dir="+dir,
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions", "--no-proxy-server", "--password-store=basic",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", page)...)
 	require.NoError(t, cmd.Start())
 	b := &Browser{Kill: sync.OnceFunc(func() {
 		_ = cmd.Process.Kill()
