@@ -86,6 +86,7 @@ func (t *Tab) Status() int {
 func (t *Tab) committed(address string) {
 	t.url, t.movedAt, t.parsedAt = address, t.session.tick(), time.Time{}
 	t.replacedAt = t.movedAt
+	t.session.requests.sweep()
 	if OriginOf(address) == "" {
 		t.status = 0
 	}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,9 @@ import (
 
 // maxRequests bounds the requests that are followed at once. The oldest is forgotten first.
 const maxRequests = 1024
+
+// lateEvents is how long after a request's end its headers on the wire may be told.
+const lateEvents = 5 * time.Second
 
 // request is one fetch through all its redirects.
 type request struct {
@@ -63,9 +67,20 @@ func (t *Target) request(p gjson.Result) *request {
 		delete(table.byID, oldest.id)
 		delete(table.open, oldest)
 	}
-	r = &request{id: strings.Clone(id), target: t, origin: t.origin}
+	r = &request{id: strings.Clone(id), target: t, origin: t.origin, heard: time.Now()}
 	table.byID[r.id], table.order = r, append(table.order, r)
 	return r
+}
+
+// sweep forgets the requests that ended so long ago that no event of theirs is still to come.
+func (table *requestTable) sweep() {
+	table.order = slices.DeleteFunc(table.order, func(r *request) bool {
+		over := !table.open[r] && len(r.hops) > 0 && time.Since(r.heard) > lateEvents
+		if over {
+			delete(table.byID, r.id)
+		}
+		return over
+	})
 }
 
 // stale reports whether the page that made the request is gone.

@@ -65,7 +65,7 @@ func TestSoak(t *testing.T) {
 		}
 		t.Logf("after %d calls: %+v", tenth*(rounds/10)*callsPerRound, late)
 	}
-	assert.Less(t, late.heap, early.heap+2<<20) // the bounded buffers take some time to fill
+	assert.Less(t, late.heap, early.heap+1<<20) // each round teaches a password, which is kept
 	assert.LessOrEqual(t, late.goroutines, early.goroutines+12)
 	assert.LessOrEqual(t, late.descriptors, early.descriptors+12)
 }
