@@ -30,7 +30,7 @@ func (t *Tab) leave(ctx context.Context, request proto.Request) error {
 	var began int64
 	s.update(func() {
 		began, t.leaving, t.failure = s.tick(), true, nil
-		t.loads[t.main.ID] = load{at: s.tick(), expected: time.Now()}
+		t.loads[t.main.ID] = load{at: s.tick(), expected: time.Now().Add(startPatience)}
 	})
 	defer s.update(func() { t.leaving = false })
 	reply, err := t.main.Call(ctx, request)

@@ -108,6 +108,9 @@ func (t *Target) onRequest(p gjson.Result) {
 	r := t.request(p)
 	r.origin = cmp.Or(OriginOf(p.Get("documentURL").Str), t.origin)
 	r.isPage = t.tab != nil && p.Get("type").Str == "Document" && p.Get("frameId").Str == t.tab.main.ID
+	if r.isPage && t.tab.isNewPopup() {
+		t.onStartedLoading(p)
+	}
 	if redirect := p.Get("redirectResponse"); redirect.Exists() && len(r.hops) > 0 {
 		t.respond(r, redirect, p.Get("redirectHasExtraInfo").Bool())
 		r.last().Ended, r.last().RedirectURL = p.Get("timestamp").Float(), address

@@ -14,6 +14,7 @@ const (
 	pagePatience     = 1500 * time.Millisecond // for those of a new page, or that follow from others
 	resourcePatience = 5 * time.Second         // for images, frames and popups, once the page is parsed
 	startPatience    = 500 * time.Millisecond  // for a navigation that was asked for to begin
+	popupPatience    = 2 * time.Second         // the same for a popup, which may need a process of its own first
 	streamPatience   = 100 * time.Millisecond  // for more of a body, which the page may never read
 	maxRounds        = 4                       // a page that polls never comes to rest
 )
@@ -21,7 +22,7 @@ const (
 // load is a frame's navigation in progress.
 type load struct {
 	at       int64
-	expected time.Time // set while it is only asked for
+	expected time.Time // by when it should begin; set while it is only asked for
 	started  time.Time
 }
 
@@ -29,7 +30,7 @@ func (l load) isGuess() bool { return !l.expected.IsZero() }
 
 func (t *Target) onNavigationRequested(p gjson.Result) {
 	if id := p.Get("frameId").Str; p.Get("disposition").Str == "currentTab" {
-		t.tab.loads[id] = load{at: t.session.tick(), expected: time.Now()}
+		t.tab.loads[id] = load{at: t.session.tick(), expected: time.Now().Add(startPatience)}
 	}
 }
 
@@ -41,8 +42,12 @@ func (t *Target) onStartedLoading(p gjson.Result) {
 	}
 }
 
+// isNewPopup reports whether the tab was opened by a page, and has yet to show one. A link's
+// new tab is loading before we hear of it, so only its request says that it has begun.
+func (t *Tab) isNewPopup() bool { return t.opener != nil && t.replacedAt == 0 }
+
 func (t *Target) onStoppedLoading(p gjson.Result) {
-	if id := p.Get("frameId").Str; !t.tab.loads[id].isGuess() {
+	if id := p.Get("frameId").Str; !t.tab.loads[id].isGuess() || t.tab.isNewPopup() {
 		delete(t.tab.loads, id)
 	}
 	t.tab.finished++
@@ -160,7 +165,7 @@ func (t *Tab) loading(since int64) bool {
 			switch {
 			case l.at < since:
 			case l.isGuess():
-				pending = time.Since(l.expected) < startPatience
+				pending = time.Now().Before(l.expected)
 			case frame == t.main.ID:
 				pending = t.parsedAt.IsZero() || time.Since(t.parsedAt) < resourcePatience
 			default:

@@ -120,7 +120,7 @@ func (s *Session) addTab(t *Target, info gjson.Result) {
 	}
 	if tab.opener != nil || s.active.acting { // a link opened with a modifier key has no opener
 		s.record(&Event{Kind: KindPopup}, t)
-		tab.loads[t.ID] = load{at: s.tick(), expected: time.Now()}
+		tab.loads[t.ID] = load{at: s.tick(), expected: time.Now().Add(popupPatience)}
 	}
 	if tab.opener != nil && tab.opener.acting && s.active == tab.opener {
 		s.active = tab

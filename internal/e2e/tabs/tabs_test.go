@@ -163,7 +163,10 @@ func TestLeavingAcceptsBeforeUnload(t *testing.T) {
 
 func TestPopupTakesAndReturnsControl(t *testing.T) {
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
-	site.Page("/popup", `<button onclick="window.close()">Done</button>`)
+	site.Handle("/popup", func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(700 * time.Millisecond) // as a distant sign-in page does
+		agenttest.Page(`<button onclick="window.close()">Done</button>`)(w, r)
+	})
 	a.Open(site.Page("/", `<h1>Opener</h1><button onclick="window.open('/popup')">Same site</button>
 		<button onclick="window.open('`+site.Other+`/popup', '', 'popup')">Other site</button><a href="`+site.Other+`/popup" target="_blank">No opener</a>`))
 	for _, name := range []string{"Same site", "Other site", "No opener"} {
