@@ -148,8 +148,9 @@ func TestTableOf50000Rows(t *testing.T) {
 	for i := range 49_999 {
 		fmt.Fprintf(&rows, "<tr><td>r%d", i)
 	}
-	a.Call("browser_navigate", `{"snapshot":false,"url":%q}`,
-		site.Page("/", `<table style="table-layout:fixed;width:400px">`+rows.String()+`<tr><td><button onclick="fetch('/picked')">Last row</button></table>`))
+	// It is shown once whole. Else Chromium lays it out again for each piece, which on a busy machine outlasts a call.
+	a.Call("browser_navigate", `{"snapshot":false,"url":%q}`, site.Page("/", `<table id="all" hidden style="table-layout:fixed;width:400px">`+rows.String()+
+		`<tr><td><button onclick="fetch('/picked')">Last row</button></table><script>all.hidden = false</script>`))
 	first := a.Call(content, `{}`)
 	assert.LessOrEqual(t, len(first.Raw), 24_000)
 	assert.Contains(t, first.Get("content").Str, "| r100 |")

@@ -101,27 +101,34 @@ func TestEndlessLoop(t *testing.T) {
 	}
 }
 
+// stall returns a script that blocks its page until release, as a long layout does on any machine: with nothing to interrupt.
+func (s scene) stall() (script string, release func()) {
+	released := make(chan struct{})
+	s.site.Handle("/hold", func(http.ResponseWriter, *http.Request) { <-released })
+	return `const r = new XMLHttpRequest; r.open('GET', '/hold', false); r.send()`, func() { close(released) }
+}
+
 func TestAPageThatIsOnlySlowIsKept(t *testing.T) {
 	s := newScene(agenttest.Shared(t))
-	// The rows go once they are laid out, so that only that is slow, and not every later read.
-	s.Open(s.site.Page("/slow", `<h1>Kept</h1><table id="rows"></table><button onclick="rows.innerHTML = '<tr><td>a<td><button>b</button>'.repeat(25000);
-		requestAnimationFrame(() => setTimeout(() => rows.remove()))">Fill</button>`))
+	stall, release := s.stall()
+	s.Open(s.site.Page("/slow", `<h1>Kept</h1><button onclick="`+stall+`">Fill</button>`))
 	ref := s.Ref("Fill")
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 	defer cancel()
-	assert.Equal(t, "timeout", s.TryContext(ctx, "browser_click", `{"ref":%q}`, ref).Code())
+	result := s.TryContext(ctx, "browser_click", `{"ref":%q}`, ref)
+	release()
+	assert.Equal(t, "timeout", result.Code())
 	assert.Equal(t, "Kept", s.Call("browser_accessibility_snapshot", `{}`).Get("tree.0.name").Str)
 }
 
 func TestAPageThatLoadsButIsTooBusyToReadSaysSo(t *testing.T) {
 	s := newScene(agenttest.Shared(t))
-	release := make(chan struct{})
-	s.site.Handle("/hold", func(http.ResponseWriter, *http.Request) { <-release })
-	busy := s.site.Page("/busy", `<h1>Kept</h1><script>onload = () => setTimeout(() => { const r = new XMLHttpRequest; r.open("GET", "/hold", false); r.send() })</script>`)
+	stall, release := s.stall()
+	busy := s.site.Page("/busy", `<h1>Kept</h1><script>onload = () => setTimeout(() => { `+stall+` })</script>`)
 	ctx, cancel := context.WithTimeout(t.Context(), 6*time.Second)
 	defer cancel()
 	result := s.TryContext(ctx, "browser_navigate", `{"url":"%s?echo=%s"}`, busy, s.password)
-	close(release)
+	release()
 	assert.Equal(t, s.site.URL, result.Get("final_url").Str, result.Raw)
 	assert.Contains(t, result.Get("events.0.text").Str, "too slow to read")
 	assert.Equal(t, "Kept", s.Call("browser_accessibility_snapshot", `{}`).Get("tree.0.name").Str)
