@@ -32,7 +32,7 @@ const drawn = `async (motion, mayStayStill) => {
 		const id = requestAnimationFrame(() => { globalThis.framesRunUpTo = id; setTimeout(done) });
 		setTimeout(done, 100);
 	});
-	if (!globalThis.signs) {
+	if (!Object.hasOwn(globalThis, "signs")) { // an element with that id is a global too, but an inherited one
 		globalThis.signs = {};
 		globalThis.navigation?.addEventListener("navigate", (event) => { signs.download ||= event.downloadRequest !== null });
 		addEventListener("invalid", () => { signs.invalid = true }, true);

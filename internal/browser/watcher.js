@@ -12,7 +12,7 @@
   }
 
   // In an attached browser, an earlier connection may have left its watcher running.
-  if (globalThis.revealed) return;
+  if (Object.hasOwn(globalThis, 'revealed')) return;
   globalThis.revealed = [];
   const wasPassword = new WeakSet();
   const entered = (field) => report('entered', `${field.name}#${field.id}`, field.value);

@@ -183,8 +183,9 @@ func TestCheckThatThePageUndoesFails(t *testing.T) {
 	assert.Contains(t, b.refused("not_actionable", `{"type":"check","label":"Stuck"}`), "kept its state")
 }
 
+// The form's id and its controls' names shadow what our scripts use.
 func TestSubmit(t *testing.T) {
-	b := start(t).show(`<form method="post" action="/done"><label>Name <input name="elements" required></label>
+	b := start(t).show(`<form id="signs" method="post" action="/done"><label>Name <input name="elements" required></label>
 		<label>Email <input name="email" type="email" value="nope"></label><button name="submit" value="yes">Send</button></form>`)
 	message := b.refused("not_actionable", `{"type":"submit"}`)
 	assert.Regexp(t, `"Name" \(Please fill.*"Email" \(Please include an '@'`, message)
