@@ -13,8 +13,8 @@ import (
 	"github.com/seawall/seawall/internal/redact"
 )
 
-// Marker stands in for a secret, whatever its length.
-const Marker = "[REDACTED]"
+// Marker is "[REDACTED]". It stands in for a secret, whatever its length.
+const Marker = redact.Marker
 
 // Policy adds to the built-in rules. The zero Policy is ready to use.
 type Policy struct {
