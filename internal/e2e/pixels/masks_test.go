@@ -58,9 +58,10 @@ func TestLayouts(t *testing.T) {
 }
 
 func (s stage) assertViewport() {
-	for deadline := time.Now().Add(20 * time.Second); s.Call("page_query_selector", `{"selector":"#unscrolled"}`).Get("total").Int() > 0; {
-		require.True(s.T, time.Now().Before(deadline), "a frame never scrolled")
+	scrolled := func() bool {
+		return s.Call("page_query_selector", `{"selector":"#unscrolled"}`).Get("total").Int() == 0
 	}
+	require.Eventually(s.T, scrolled, 20*time.Second, 20*time.Millisecond, "a frame never scrolled")
 	s.assertMasked(s.viewport())
 }
 
