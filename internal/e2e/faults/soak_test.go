@@ -55,12 +55,13 @@ func TestSoak(t *testing.T) {
 		site.Forget()
 	}
 	rounds := *soakCalls / callsPerRound
+	require.GreaterOrEqual(t, rounds, 10, "-calls is too few for a round in each tenth")
 	var early, late usage
 	for tenth := 1; tenth <= 10; tenth++ {
 		for range rounds / 10 {
 			round()
 		}
-		if late = measure(t); tenth <= 5 {
+		if late = measure(t); tenth <= 3 {
 			early = late
 		}
 		t.Logf("after %d calls: %+v", tenth*(rounds/10)*callsPerRound, late)
