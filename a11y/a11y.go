@@ -4,10 +4,10 @@ package a11y
 import (
 	"context"
 
-	"github.com/seawall/seawall/internal/act"
-	"github.com/seawall/seawall/internal/browser"
-	"github.com/seawall/seawall/internal/page"
-	"github.com/seawall/seawall/internal/view"
+	"github.com/seawall/seawall/internal/chrome/act"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
+	"github.com/seawall/seawall/internal/page/view"
 	"github.com/seawall/seawall/tabs"
 )
 
@@ -34,7 +34,7 @@ type Node struct {
 // Snapshot reads the tab.
 func Snapshot(ctx context.Context, tab *tabs.Tab) (*Page, error) {
 	inner := (*browser.Tab)(tab)
-	p, err := page.Read(ctx, inner)
+	p, err := read.Page(ctx, inner)
 	if err != nil {
 		return nil, inner.Session().Redacted(err)
 	}

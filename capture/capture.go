@@ -5,10 +5,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/record"
+	"github.com/seawall/seawall/internal/chrome/shot"
 	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/record"
-	"github.com/seawall/seawall/internal/shot"
 	"github.com/seawall/seawall/tabs"
 )
 

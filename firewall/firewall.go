@@ -31,6 +31,13 @@ type Policy struct {
 	// PersonalData also redacts email addresses, phone numbers, IBANs,
 	// addresses in autofill fields, and IP addresses in a HAR.
 	PersonalData bool `json:"personal_data" yaml:"personal_data"`
+	// Strict also hides every other value of 16 characters or more that looks
+	// generated, as [HIDDEN:n]. Equal values share n.
+	Strict bool `json:"strict,omitempty" yaml:"strict"`
+	// Pictures says what a screenshot does with canvas, images and video: "show"
+	// them, "mask" them, or "inspect" them with the tesseract program and mask what
+	// would be redacted. The default is "show", or "inspect" if Strict is set.
+	Pictures string `json:"pictures,omitempty" yaml:"pictures"`
 }
 
 // Firewall redacts under one policy, and remembers the secrets that it meets:

@@ -7,11 +7,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/seawall/seawall/internal/audit"
-	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/jsonsize"
+	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/server/audit"
 )
 
 var errAudit = fault.New(fault.Unavailable, "The audit log cannot be written, so calls fail, and this one may or may not have run. Ask the operator to see to it.")
@@ -29,7 +29,7 @@ func (c *call) audit(outcome string) error {
 	pass := c.engine().Pass(redact.Options{})
 	record := audit.Record{Time: time.Now(), Tool: c.tool.Name, Outcome: outcome, Secrets: c.secrets, Redactions: c.redactions}
 	if record.Origin = c.origin; record.Origin == "" && c.tab != nil {
-		record.Origin = browser.OriginOf(c.tab.URL())
+		record.Origin = page.OriginOf(c.tab.URL())
 	}
 	record.Origin = pass.URL(record.Origin)
 	if c.valid { // in any others, typed text could be under any name

@@ -3,7 +3,7 @@ package protocol
 import (
 	"slices"
 
-	"github.com/seawall/seawall/internal/keyring"
+	"github.com/seawall/seawall/internal/server/keyring"
 	"github.com/seawall/seawall/spec"
 )
 

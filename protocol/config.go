@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"github.com/seawall/seawall/firewall"
-	"github.com/seawall/seawall/internal/browser"
-	"github.com/seawall/seawall/internal/netguard"
-	"github.com/seawall/seawall/internal/profile"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 )
 
@@ -88,7 +89,7 @@ func (c *Config) check() error {
 		return errors.New("--cdp-endpoint cannot be combined with providers; list the endpoint as one of them")
 	case remote && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" || c.DownloadDir != ""):
 		return errors.New("a profile, a proxy, --upload-dir and --download-dir need a browser that seawall launches, not --cdp-endpoint or providers")
-	case c.StartURL != "" && c.StartURL != "about:blank" && browser.OriginOf(c.StartURL) == "":
+	case c.StartURL != "" && c.StartURL != "about:blank" && page.OriginOf(c.StartURL) == "":
 		return errors.New("the URL to start at must begin with http:// or https://")
 	case c.MaxSessions < 0:
 		return errors.New("max_sessions cannot be negative")

@@ -9,12 +9,13 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
+	"github.com/seawall/seawall/internal/chrome/shot"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/seal"
-	"github.com/seawall/seawall/internal/shot"
+	"github.com/seawall/seawall/internal/server/seal"
 )
 
 // callTime bounds a call's own work. With the recovery after a timeout, a call ends within 30 s of its turn.
@@ -76,7 +77,7 @@ func (c *call) read(ctx context.Context, ref string) (*page.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := page.Read(ctx, tab)
+	p, err := read.Page(ctx, tab)
 	if err == nil {
 		c.saw(p)
 	}
@@ -200,7 +201,7 @@ func (c *call) pass() redact.Pass {
 
 func (c *call) sealForeign(ctx context.Context, value any) (seal.Result, error) {
 	if c.tab != nil && !c.tab.Closed() {
-		if err := page.Learn(ctx, c.tab); err != nil {
+		if err := read.Learn(ctx, c.tab); err != nil {
 			return seal.Result{}, err
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/seawall/seawall/internal/gate"
-	"github.com/seawall/seawall/internal/keyring"
+	"github.com/seawall/seawall/internal/server/gate"
+	"github.com/seawall/seawall/internal/server/keyring"
 )
 
 // HTTPOptions says who may call a Handler.

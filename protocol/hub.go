@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/redact"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seawall/seawall/a11y"
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/protocol"
 	"github.com/seawall/seawall/spec"
 )

@@ -11,11 +11,11 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/seawall/seawall/internal/audit"
-	"github.com/seawall/seawall/internal/browser"
-	"github.com/seawall/seawall/internal/netguard"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/seal"
+	"github.com/seawall/seawall/internal/server/audit"
+	"github.com/seawall/seawall/internal/server/seal"
 	"github.com/seawall/seawall/internal/vault"
 )
 

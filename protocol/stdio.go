@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/seawall/seawall/internal/stdio"
+	"github.com/seawall/seawall/internal/server/stdio"
 )
 
 // ServeStdio speaks MCP on a pair of streams, one message a line. It returns when

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/seawall/seawall/internal/act"
+	"github.com/seawall/seawall/internal/chrome/act"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/redact"

@@ -9,7 +9,7 @@ import (
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/jsonsize"
 	"github.com/seawall/seawall/internal/page"
-	"github.com/seawall/seawall/internal/view"
+	"github.com/seawall/seawall/internal/page/view"
 )
 
 type contentView struct {

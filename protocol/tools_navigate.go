@@ -5,7 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/jsonsize"
@@ -47,25 +48,25 @@ func navigate(ctx context.Context, c *call, args urlArgs) (navigation, error) {
 func (c *call) arrive(ctx context.Context, withSnapshot *bool, move func(*browser.Tab) error) (result navigation, err error) {
 	if c.tab == nil { // when a result is made again, smaller, the tab is there already
 		if _, err = c.freshTab(ctx); err == nil {
-			c.tab, err = c.tab.Loosen(ctx)
+			c.tab, err = c.tab.EnsureResponsive(ctx)
 		}
 		if err == nil {
 			err = move(c.tab)
 		}
 		if err != nil {
-			c.browser().News() // the error tells it
+			c.browser().TakeUnreported() // the error tells it
 			return result, err
 		}
 	}
-	news := c.browser().News()
+	news := c.browser().TakeUnreported()
 	deadline, _ := ctx.Deadline()
 	reading, stop := context.WithDeadline(ctx, deadline.Add(-200*time.Millisecond))
 	defer stop()
-	p, err := page.Read(reading, c.tab)
+	p, err := read.Page(reading, c.tab)
 	if fault.Is(err, fault.Timeout) && ctx.Err() == nil {
 		// Its address could repeat a field that is not learned yet, so only its site is told.
 		unread := browser.Event{Kind: browser.KindError, Text: "the page has loaded, but was too slow to read in this call; take a snapshot"}
-		return navigation{FinalURL: browser.OriginOf(c.tab.URL()), HTTPStatus: c.tab.Status(), Events: []browser.Event{unread}}, nil
+		return navigation{FinalURL: page.OriginOf(c.tab.URL()), HTTPStatus: c.tab.Status(), Events: []browser.Event{unread}}, nil
 	}
 	if err != nil {
 		return result, err
@@ -117,13 +118,13 @@ func listHistory(ctx context.Context, c *call) ([]historyEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := page.Learn(ctx, tab); err != nil {
+	if err := read.Learn(ctx, tab); err != nil {
 		return nil, err
 	}
 	pass := c.engine().Pass(redact.Options{})
 	entries := []historyEntry{}
 	for _, e := range raw {
-		origin := browser.OriginOf(e.URL)
+		origin := page.OriginOf(e.URL)
 		if c.engine().Overflowed(origin) || (origin == "" && !strings.HasPrefix(e.URL, "about:")) {
 			e.URL, e.Title = origin, "[withheld]"
 		}

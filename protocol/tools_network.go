@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seawall/seawall/internal/chrome/record"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/record"
 	"github.com/seawall/seawall/internal/redact"
 )
 

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
 	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/page"
 )
 
 // fitEvents keeps the newest events that fit a budget.
@@ -34,7 +34,7 @@ func observe(ctx context.Context, c *call, args observeArgs) (observeResult, err
 		return observeResult{}, err
 	}
 	found := c.browser().Events(c.aim.TabID, args.Kinds, cmp.Or(args.Limit, 50))
-	if err := page.Learn(ctx, tab); err != nil {
+	if err := read.Learn(ctx, tab); err != nil {
 		return observeResult{}, err
 	}
 	if err := c.learnOtherTabs(ctx, found.TabIDs()); err != nil {

@@ -3,7 +3,7 @@ package protocol
 import (
 	"context"
 
-	"github.com/seawall/seawall/internal/shot"
+	"github.com/seawall/seawall/internal/chrome/shot"
 )
 
 type imageView struct {

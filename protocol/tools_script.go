@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/seawall/seawall/internal/chrome/read"
 	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/page"
-	"github.com/seawall/seawall/internal/seal"
+	"github.com/seawall/seawall/internal/server/seal"
 )
 
 type evaluateArgs struct {
@@ -28,7 +28,7 @@ func evaluate(ctx context.Context, c *call, args evaluateArgs) (valueResult, err
 	if ctx.Err() != nil {
 		return valueResult{}, thrown
 	}
-	if _, err := page.Read(ctx, c.tab); err != nil || thrown != nil {
+	if _, err := read.Page(ctx, c.tab); err != nil || thrown != nil {
 		return valueResult{}, cmp.Or(err, thrown)
 	}
 	// Wrapped, so that a bare string or number is JSON to the firewall too.

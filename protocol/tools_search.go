@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/seawall/seawall/internal/jsonsize"
-	"github.com/seawall/seawall/internal/view"
+	"github.com/seawall/seawall/internal/page/view"
 )
 
 type queryArgs struct {

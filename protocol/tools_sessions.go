@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/profile"
 	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/profile"
 )
 
 const sessionTool = "browser_session"

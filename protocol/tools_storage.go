@@ -3,7 +3,7 @@ package protocol
 import (
 	"context"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/jsonsize"
 	"github.com/seawall/seawall/internal/redact"

@@ -3,7 +3,8 @@ package protocol
 import (
 	"context"
 
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/jsonsize"
@@ -20,13 +21,13 @@ type tabInfo struct {
 
 // describeTab reads the page, since a title may repeat what is in its fields. Of one that cannot be read, only the site is told.
 func describeTab(ctx context.Context, tab *browser.Tab) tabInfo {
-	ctx, cancel := context.WithTimeout(ctx, 2*browser.FramePatience)
+	ctx, cancel := context.WithTimeout(ctx, 2*browser.FrameTimeout)
 	defer cancel()
 	info := tabInfo{ID: tab.ID(), Active: tab.Active()}
-	if p, err := page.Read(ctx, tab); err == nil {
+	if p, err := read.Page(ctx, tab); err == nil {
 		info.URL, info.Title = clip.Text(p.URL, 800), clip.Text(p.Title, 200)
 	} else {
-		info.URL, info.Withheld = browser.OriginOf(tab.URL()), true
+		info.URL, info.Withheld = page.OriginOf(tab.URL()), true
 	}
 	return info
 }
@@ -103,7 +104,7 @@ func closeTab(ctx context.Context, c *call, _ none) (closedTab, error) {
 
 // freshTab is openTab for a call that does not care what the tab showed, or whether it crashed.
 func (c *call) freshTab(ctx context.Context) (*browser.Tab, error) {
-	if err := c.browser().Forgive(ctx); err != nil {
+	if err := c.browser().ClearCrashError(ctx); err != nil {
 		return nil, err
 	}
 	return c.openTab(ctx, "")

@@ -8,8 +8,8 @@ import (
 	"context"
 
 	"github.com/seawall/seawall/firewall"
-	"github.com/seawall/seawall/internal/browser"
-	"github.com/seawall/seawall/internal/netguard"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/redact"
 )
 

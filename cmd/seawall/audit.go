@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/seawall/seawall/internal/audit"
+	"github.com/seawall/seawall/internal/server/audit"
 )
 
 type auditCmd struct {

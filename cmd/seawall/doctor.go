@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/seawall/seawall/internal/keyring"
-	"github.com/seawall/seawall/internal/launch"
-	"github.com/seawall/seawall/internal/profile"
+	"github.com/seawall/seawall/internal/chrome/launch"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/server/keyring"
 	"github.com/seawall/seawall/internal/vault"
 	"github.com/seawall/seawall/protocol"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/configfile"
-	"github.com/seawall/seawall/internal/launch"
 	"github.com/seawall/seawall/protocol"
 )
 

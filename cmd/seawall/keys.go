@@ -8,8 +8,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/seawall/seawall/internal/keyring"
-	"github.com/seawall/seawall/internal/profile"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/server/keyring"
 )
 
 type keysCmd struct {

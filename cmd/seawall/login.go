@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/seawall/seawall/internal/browser"
-	"github.com/seawall/seawall/internal/launch"
-	"github.com/seawall/seawall/internal/netguard"
-	"github.com/seawall/seawall/internal/profile"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/launch"
+	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/page"
 )
 
 type loginCmd struct {
@@ -19,7 +20,7 @@ type loginCmd struct {
 }
 
 func (c *loginCmd) Run(app *app) (err error) {
-	if browser.OriginOf(c.URL) == "" {
+	if page.OriginOf(c.URL) == "" {
 		return errors.New("the URL must start with http:// or https://")
 	}
 	if !launch.HasDisplay() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/seawall/seawall/internal/gate"
+	"github.com/seawall/seawall/internal/server/gate"
 	"github.com/seawall/seawall/protocol"
 )
 

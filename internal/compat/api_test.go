@@ -24,8 +24,8 @@ const module = "github.com/seawall/seawall"
 
 // layers are the packages that matter to the design, from the top down. The public ones are a facade on those beside them.
 var layers = []string{
-	"cmd/seawall", "protocol", "capture", "internal/record", "internal/shot", "a11y", "internal/act", "internal/view", "tabs", "internal/page",
-	"internal/browser", "har", "internal/harfile", "firewall", "internal/redact", "spec",
+	"cmd/seawall", "protocol", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs",
+	"internal/chrome/read", "internal/chrome/browser", "internal/page/view", "internal/page", "har", "internal/harfile", "firewall", "internal/redact", "spec",
 }
 
 func run(t *testing.T, args ...string) string {
@@ -42,7 +42,7 @@ func TestImportsPointDown(t *testing.T) {
 		for _, above := range layers[:i] {
 			assert.NotContains(t, imported, module+"/"+above, layer)
 		}
-		if i >= slices.Index(layers, "har") {
+		if i >= slices.Index(layers, "internal/page/view") {
 			assert.NotRegexp(t, `go-rod|modelcontextprotocol`, strings.Join(imported, " "), "%s must know no browser and no MCP", layer)
 		}
 	}

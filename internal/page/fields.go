@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/redact"
 )
 
@@ -29,7 +28,7 @@ func (s *sanitizer) findFields(d *Doc) {
 				n.Parent.flags |= sensitive
 			}
 		case n.IsElement() && n.holdsEntry():
-			if marks[n.ID()]&browser.Sensitive != 0 || n.Style.Bullets || s.isTelling(n) || s.engine.IsEntered(d.Origin, n.FieldID(), n.Text) {
+			if marks[n.ID()]&MarkSensitive != 0 || n.Style.Bullets || s.isTelling(n) || s.engine.IsEntered(d.Origin, n.FieldID(), n.Text) {
 				n.flags |= sensitive
 			}
 			if n.IsCodeBox() {
@@ -49,8 +48,8 @@ func (s *sanitizer) findFields(d *Doc) {
 	}
 	for i := range d.nodes {
 		if n := &d.nodes[i]; n.Sensitive() {
-			if n.holdsEntry() && marks[n.ID()]&browser.Sensitive == 0 {
-				d.Live.Mark(n.ID(), browser.Sensitive)
+			if n.holdsEntry() && marks[n.ID()]&MarkSensitive == 0 {
+				d.Live.Mark(n.ID(), MarkSensitive)
 			}
 			s.learnField(n)
 		}

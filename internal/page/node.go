@@ -1,29 +1,30 @@
 // Package page is the one model of a page: each frame is read once, its secrets
 // are learned, and what is kept is redacted. Every read tool, every selector and
 // every screenshot mask is a view of it, so none of them can depend on a secret.
+// The package is pure: it takes snapshot bytes and a firewall, and knows no browser.
 package page
 
 import (
 	"iter"
 	"strings"
 
-	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/redact"
 )
 
 // Page is a tab at one moment. All text that it exports is redacted.
 type Page struct {
-	Tab        *browser.Tab
 	URL, Title string
 	Origin     string
 	Root       *Doc
 	Docs       []*Doc // the root and every frame that could be read, parents first
 	Redactions int
+
+	lookup RefLookup
 }
 
 // Doc is the document of one frame.
 type Doc struct {
-	Live     *browser.Document
+	Live     Live
 	Root     *Node
 	Owner    *Node // the frame's element; nil at the top
 	Origin   string
@@ -216,7 +217,7 @@ func (p *Page) Nodes() iter.Seq[*Node] {
 }
 
 // Find returns a node by the browser's id, or nil.
-func (p *Page) Find(live *browser.Document, id int) *Node {
+func (p *Page) Find(live Live, id int) *Node {
 	for _, d := range p.Docs {
 		if d.Live == live {
 			return d.find(id)
@@ -234,16 +235,19 @@ func (d *Doc) find(id int) *Node {
 	return nil
 }
 
+// Lookup finds the node of this tab that a ref was given to, whether or not it is still on the page.
+func (p *Page) Lookup(ref string) (Live, int, error) { return p.lookup(ref) }
+
 // ByRef returns the element that a ref stands for.
 func (p *Page) ByRef(ref string) (*Node, error) {
-	live, id, err := p.Tab.Session().Lookup(ref)
+	live, id, err := p.lookup(ref)
 	if err != nil {
 		return nil, err
 	}
 	if n := p.Find(live, id); n != nil {
 		return n.Element(), nil
 	}
-	return nil, browser.ErrStaleRef
+	return nil, ErrStaleRef
 }
 
 // Size is the extent of the document's content.

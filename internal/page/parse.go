@@ -5,20 +5,18 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/seawall/seawall/internal/browser"
 )
 
 // The computed styles that are asked for, in the order that newStyle reads them.
 var (
-	baseStyles  = []string{"display", "visibility", "cursor", "-webkit-text-security", "white-space-collapse", "font-family", "content-visibility"}
-	pixelStyles = append(slices.Clone(baseStyles), "text-shadow", "overflow", "position")
+	BaseStyles  = []string{"display", "visibility", "cursor", "-webkit-text-security", "white-space-collapse", "font-family", "content-visibility"}
+	PixelStyles = append(slices.Clone(BaseStyles), "text-shadow", "overflow", "position")
 )
 
 var noStyle = &Style{Inline: true}
 
 func newStyle(values []string) *Style {
-	values = append(values, make([]string, max(0, len(pixelStyles)-len(values)))...)
+	values = append(values, make([]string, max(0, len(PixelStyles)-len(values)))...)
 	display, font := values[0], strings.ToLower(values[5])
 	s := &Style{
 		Inline:     display == "inline" || display == "contents" || display == "ruby",
@@ -45,7 +43,7 @@ type parser struct {
 	styles map[string]*Style
 }
 
-func parse(snapshot gjson.Result, live func(frameID string) *browser.Document) []*Doc {
+func parse(snapshot gjson.Result, live func(frameID string) Live) []*Doc {
 	top := members(snapshot)
 	p := parser{tags: map[int]string{}, styles: map[string]*Style{}}
 	top["strings"].ForEach(func(_, s gjson.Result) bool {

@@ -6,8 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
-
-	"github.com/seawall/seawall/internal/browser"
 )
 
 const smallSnapshot = `{"documents":[{"documentURL":0,"title":-1,"nodes":{"parentIndex":[-1,0,1,1,1],"nodeType":[9,1,1,3,1],"nodeName":[-1,1,2,-1,5],
@@ -16,7 +14,7 @@ const smallSnapshot = `{"documents":[{"documentURL":0,"title":-1,"nodes":{"paren
 "strings":["about:blank","A","::after","!","Go","IMG","href","#","inline"]}`
 
 func parseText(snapshot string) []*Doc {
-	return parse(gjson.Parse(snapshot), func(string) *browser.Document { return nil })
+	return parse(gjson.Parse(snapshot), func(string) Live { return nil })
 }
 
 func TestParse(t *testing.T) {

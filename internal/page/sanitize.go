@@ -8,7 +8,6 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
-	"github.com/seawall/seawall/internal/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/redact"
 )
@@ -34,8 +33,8 @@ type sanitizer struct {
 // ErrFlooded withholds the content of an origin whose secrets no longer fit its quota.
 var ErrFlooded = fault.New(fault.Limit, "This site has shown more secrets than can be remembered, so its content is withheld. Other sites still work, and so does a new session.")
 
-func (p *Page) sanitize(address string) error {
-	s := sanitizer{engine: p.Tab.Session().Engine(), labels: map[string]bool{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
+func (p *Page) sanitize(engine *redact.Engine, address string) error {
+	s := sanitizer{engine: engine, labels: map[string]bool{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
 	var err error
 	if s.selectors, err = sensitiveSelectors(s.engine.Policy()); err != nil {
 		return err
@@ -77,7 +76,7 @@ func (p *Page) collect(d *Doc) {
 	p.Docs = append(p.Docs, d)
 	for i := range d.nodes {
 		if frame := d.nodes[i].Frame; frame != nil {
-			frame.Origin = cmp.Or(browser.OriginOf(frame.url), d.Origin)
+			frame.Origin = cmp.Or(OriginOf(frame.url), d.Origin)
 			p.collect(frame)
 		}
 	}
@@ -133,9 +132,9 @@ func (s *sanitizer) learnScripts(d *Doc) {
 		if !n.is(isText) || (n.Parent.Tag != "script" && n.Parent.Tag != "style" && n.Parent.Tag != "noscript") {
 			continue
 		}
-		if n.Parent.Tag == "script" && marks[n.ID()]&browser.Studied == 0 {
+		if n.Parent.Tag == "script" && marks[n.ID()]&MarkLearned == 0 {
 			s.engine.Learner(d.Origin).ResponseBody("", n.Text)
-			d.Live.Mark(n.ID(), browser.Studied)
+			d.Live.Mark(n.ID(), MarkLearned)
 		}
 		if n.Parent.Attr("type") != "application/ld+json" && !n.Rendered() {
 			n.Text = ""

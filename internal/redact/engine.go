@@ -29,6 +29,8 @@ type Policy struct {
 	Patterns           []string `json:"patterns,omitempty" yaml:"patterns"`
 	SensitiveSelectors []string `json:"sensitive_selectors,omitempty" yaml:"sensitive_selectors"`
 	PersonalData       bool     `json:"personal_data" yaml:"personal_data"`
+	Strict             bool     `json:"strict,omitempty" yaml:"strict"`
+	Pictures           string   `json:"pictures,omitempty" yaml:"pictures"`
 }
 
 func (p Policy) clone() Policy {
@@ -56,6 +58,9 @@ type Engine struct {
 
 // New returns an engine for the policy, or an error that names the bad entry.
 func New(policy Policy) (*Engine, error) {
+	if !slices.Contains([]string{"", PicturesShow, PicturesInspect, PicturesMask}, policy.Pictures) {
+		return nil, fmt.Errorf("pictures: %q is not one of show, inspect and mask", policy.Pictures)
+	}
 	r := &rules{policy: policy.clone(), now: time.Now}
 	var err error
 	if r.names, err = names.New(policy.SensitiveKeys, policy.HarmlessKeys, policy.PersonalData); err != nil {
@@ -81,6 +86,24 @@ func New(policy Policy) (*Engine, error) {
 
 // Policy returns the policy in force.
 func (e *Engine) Policy() Policy { return e.rules.policy.clone() }
+
+// What a screenshot does with pictures: canvas, images and video.
+const (
+	PicturesShow    = "show"
+	PicturesInspect = "inspect"
+	PicturesMask    = "mask"
+)
+
+// Pictures returns the policy's setting for pictures, or else its level's default.
+func (e *Engine) Pictures() string {
+	switch policy := e.rules.policy; {
+	case policy.Pictures != "":
+		return policy.Pictures
+	case policy.Strict:
+		return PicturesInspect
+	}
+	return PicturesShow
+}
 
 // Child returns an engine for one browser session. It knows all that e knows,
 // now or later, and what it learns stays its own.

@@ -3,7 +3,7 @@ package leaks
 import (
 	"testing"
 
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
 
 // echo is a scene in which the page runs a script on the password v, and then forgets it.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
 
 // A secret that is edited or moved in part is no longer recognised, so each of these must be refused or change nothing.

@@ -3,7 +3,7 @@ package leaks
 import (
 	"testing"
 
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
 
 // sending is a scene whose script makes requests with the secret v and the harmless k, which its source does not show.

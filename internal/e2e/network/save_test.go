@@ -12,7 +12,7 @@ import (
 
 	"github.com/seawall/seawall/firewall"
 	"github.com/seawall/seawall/har"
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/internal/harfile/hartest"
 	"github.com/seawall/seawall/protocol"
 )

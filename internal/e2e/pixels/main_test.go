@@ -19,8 +19,8 @@ import (
 	"github.com/stretchr/testify/require"
 	_ "golang.org/x/image/webp"
 
-	"github.com/seawall/seawall/internal/agenttest"
-	"github.com/seawall/seawall/internal/shot"
+	"github.com/seawall/seawall/internal/chrome/shot"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
 
 func TestMain(m *testing.M) { agenttest.Main(m) }

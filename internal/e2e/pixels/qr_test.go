@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
 
 // qr is a real QR code, in red, in the forms that pages draw one in.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/seawall/seawall/internal/launch"
+	"github.com/seawall/seawall/internal/chrome/launch"
 )
 
 // Eventually waits for a condition, with patience for a busy machine.

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seawall/seawall/internal/agenttest"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/internal/e2e/rig"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/seawall/seawall/internal/agenttest"
-	"github.com/seawall/seawall/internal/browser"
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )

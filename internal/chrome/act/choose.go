@@ -1,0 +1,138 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/clip"
+	"github.com/seawall/seawall/internal/page"
+)
+
+const listedOptions = 40
+
+// nearOption parks a drop-down just before an option, without an event, so that one arrow key chooses it for real.
+// On a Mac that key opens the list instead.
+const nearOption = `function (index) {
+	this.focus();
+	if (this.multiple || this.size > 1 || this.selectedIndex === index || navigator.platform.startsWith("Mac") ||
+		this.getRootNode().activeElement !== this || getComputedStyle(this).appearance === "base-select") return false;
+	this.selectedIndex = index - 1;
+	return true;
+}`
+
+const setOptions = `function (indexes) {
+	const options = [...this.options];
+	if (options.every((option, i) => option.selected === indexes.includes(i))) return;
+	options.forEach((option, i) => { option.selected = indexes.includes(i) });
+	this.dispatchEvent(new Event("input", {bubbles: true, composed: true}));
+	this.dispatchEvent(new Event("change", {bubbles: true}));
+}`
+
+func (r *Runner) choose(ctx context.Context, s Step) error {
+	wanted := s.Values
+	if s.Value != nil {
+		wanted = []string{*s.Value}
+	}
+	if (s.Value == nil) == (s.Values == nil) {
+		return invalid("A select step needs either value or values.")
+	}
+	var custom *page.Node
+	err := r.on(ctx, s, func(n *page.Node, _ int) error {
+		list := controlOf(n)
+		if !isList(list) {
+			if list = only(n, isList); list == nil {
+				return wrongKind(n, "a drop-down, combobox or list box")
+			}
+		}
+		if err := usable(list); err != nil {
+			return err
+		}
+		if suggestions := list.ByID("list"); suggestions != nil && list.TakesText() && len(wanted) == 1 {
+			return r.chooseSuggested(ctx, list, suggestions.Options(), wanted[0])
+		}
+		if list.Tag != "select" {
+			custom = list
+			return nil
+		}
+		return r.chooseNative(ctx, list, wanted)
+	})
+	for i := 0; i < len(wanted) && custom != nil && err == nil; i++ {
+		if err = r.chooseCustom(ctx, custom, wanted[i]); err == nil {
+			err = r.settle(ctx)
+		}
+	}
+	if err != nil || custom == nil {
+		return err
+	}
+	return r.closeList(ctx, custom.Ref())
+}
+
+func isList(n *page.Node) bool {
+	return n.Role() == "combobox" || n.Role() == "listbox" || n.Attr("aria-haspopup") == "listbox"
+}
+
+func noSuchOption(options []*page.Node, label func(*page.Node) string) error {
+	if len(options) == 0 {
+		return unusable("The list shows no options. Click it or type into it, and take a snapshot.")
+	}
+	return unusable("No option has that value or label. The options are: %s.",
+		list(options, func(o *page.Node) string { return strconv.Quote(clip.Text(label(o), 40)) }, listedOptions))
+}
+
+// chooseSuggested enters one of a datalist's values, whose pop-up is the browser's own.
+func (r *Runner) chooseSuggested(ctx context.Context, field *page.Node, options []*page.Node, wanted string) error {
+	var names []named
+	for _, o := range options {
+		names = append(names, named{o, o.OptionValue()}, named{o, o.OptionLabel()})
+	}
+	found := byName(names, wanted)
+	if len(found) == 0 || found[0].HoldsRedaction() {
+		return noSuchOption(options, (*page.Node).OptionValue)
+	}
+	return r.replace(ctx, field, found[0].OptionValue())
+}
+
+func (r *Runner) chooseNative(ctx context.Context, list *page.Node, wanted []string) error {
+	if len(wanted) != 1 && !list.Has("multiple") {
+		return invalid("This drop-down takes exactly one value.")
+	}
+	options := list.Options()
+	var labels []named
+	for _, o := range options {
+		labels = append(labels, named{o, o.OptionLabel()})
+	}
+	indexes := []int{}
+	for _, value := range wanted {
+		i := slices.IndexFunc(options, func(o *page.Node) bool { return o.OptionValue() == value })
+		if found := byName(labels, value); i < 0 && len(found) > 0 {
+			i = slices.Index(options, found[0])
+		}
+		if i < 0 {
+			return noSuchOption(options, (*page.Node).OptionLabel)
+		}
+		if options[i].Disabled() {
+			return unusable("That option is disabled.")
+		}
+		indexes = append(indexes, i)
+	}
+	live := browser.Of(list.Doc)
+	if len(indexes) == 1 {
+		parked, err := live.CallOn(ctx, list.ID(), nearOption, browser.Value(indexes[0]))
+		if err != nil {
+			return err
+		}
+		if parked.Bool() {
+			if err := r.stroke(ctx, namedKeys["arrowdown"], 0); err != nil {
+				return err
+			}
+			// Only if the key did not arrive is there more to do: a page may well have set another value since.
+			if stuck, _ := live.CallOn(ctx, list.ID(), `function (i) { return this.selectedIndex === i - 1 && i > 0 || this.selectedIndex < 0 }`, browser.Value(indexes[0])); !stuck.Bool() {
+				return nil
+			}
+		}
+	}
+	_, err := live.CallOn(ctx, list.ID(), setOptions, browser.Value(indexes))
+	return err
+}

@@ -1,0 +1,205 @@
+// Package act gives a page trusted input, aimed through the redacted model.
+package act
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/read"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/page"
+	"github.com/seawall/seawall/internal/page/view"
+	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/vault"
+)
+
+// patience is how long a step waits for its element to be there and usable.
+const patience = 5 * time.Second
+
+// Step is one thing to do. The fields that apply depend on Type; spec lists them.
+type Step struct {
+	Type  string `json:"type"`
+	Ref   string `json:"ref"`
+	Label string `json:"label"`
+	Condition
+
+	Submit     bool     `json:"submit"`
+	Button     string   `json:"button"`
+	Count      int      `json:"count"`
+	OffsetX    *float64 `json:"offset_x"`
+	OffsetY    *float64 `json:"offset_y"`
+	Key        string   `json:"key"`
+	Modifiers  []string `json:"modifiers"`
+	Value      *string  `json:"value"`
+	Values     []string `json:"values"`
+	DX         float64  `json:"dx"`
+	DY         float64  `json:"dy"`
+	To         string   `json:"to"`
+	Paths      []string `json:"paths"`
+	Name       string   `json:"name"`
+	Dialog     string   `json:"dialog"`
+	DialogText *string  `json:"dialog_text"`
+}
+
+// Runner performs steps on one tab.
+type Runner struct {
+	Tab       *browser.Tab
+	UploadDir string
+	Vault     *vault.Vault
+	Granted   func(secret string) bool
+	// Follow lets the steps go with the active tab: into a popup, and back when it closes.
+	Follow bool
+
+	// Used names the secrets that were written.
+	Used []string
+	// Page is the latest read.
+	Page *page.Page
+
+	before   *page.Page
+	firstTab *browser.Tab // the one that before is of
+	typed    view.Typed
+	active   *browser.Tab // when the last step began
+	action   browser.Action
+	acted    *browser.Document
+	aimedAt  *page.Node // by the last step that named an element
+}
+
+// Outcome says how a step went.
+type Outcome struct {
+	OK    bool         `json:"ok"`
+	Error *fault.Error `json:"error,omitempty"`
+}
+
+// Result is what the steps did.
+type Result struct {
+	URL       string          `json:"url"`
+	TabClosed bool            `json:"tab_closed,omitempty"`
+	Changes   view.Changes    `json:"changes"`
+	Events    []browser.Event `json:"events,omitempty"`
+	Invalid   string          `json:"invalid,omitempty"` // why the browser would not send a form
+	Steps     []Outcome       `json:"steps,omitempty"`
+}
+
+// Start reads the page that the result will be compared with.
+func (r *Runner) Start(ctx context.Context) error {
+	r.active = r.Tab.Session().Current()
+	err := r.read(ctx)
+	r.before, r.firstTab = r.Page, r.Tab
+	return err
+}
+
+func (r *Runner) read(ctx context.Context) error {
+	p, err := read.Page(ctx, r.Tab)
+	if err == nil {
+		r.Page = p
+	}
+	return err
+}
+
+// Do performs a step, waits for what it set off, and reads the page again.
+func (r *Runner) Do(ctx context.Context, step Step) error {
+	perform, ok := performers[step.Type]
+	if !ok {
+		return invalid("type is not a step type.")
+	}
+	for _, text := range append([]*string{step.Value, step.DialogText, step.typedText()}, pointers(step.Values)...) {
+		if text != nil && redact.HasMarker(*text) {
+			return browser.ErrMarker
+		}
+	}
+	if err := r.turnTo(ctx, step); err != nil {
+		return err
+	}
+	r.acted = browser.Of(r.Page.Root)
+	r.action = r.Tab.Begin(step.answer())
+	defer r.action.End()
+	err := perform(r, ctx, step)
+	if err == nil && step.Submit {
+		err = r.pressEnter(ctx, step)
+	}
+	if err == nil && step.Type == "wait" {
+		err = r.read(ctx) // it set nothing off
+	} else if err == nil {
+		err = r.settle(ctx)
+	}
+	if fault.Is(err, fault.NoSuchTab) && r.Tab.Closed() && !errors.Is(err, errClosedEarly) {
+		return r.action.SettleOpener(ctx) // closing is what the step did
+	}
+	if err == nil && (step.Type == "check" || step.Type == "uncheck") {
+		return r.confirmChecked(ctx, step)
+	}
+	return err
+}
+
+// answer is what the step says to a dialog. Waiting leaves the last step's answer in force.
+func (s Step) answer() browser.Answer {
+	return browser.Answer{
+		Accept: s.Dialog == "accept" || (s.Dialog == "" && s.DialogText != nil), Text: s.DialogText,
+		Inherit: s.Type == "wait" && s.Dialog == "" && s.DialogText == nil,
+	}
+}
+
+func (s Step) typedText() *string {
+	if s.Type == "wait" {
+		return nil
+	}
+	return s.Text
+}
+
+func pointers(texts []string) (all []*string) {
+	for i := range texts {
+		all = append(all, &texts[i])
+	}
+	return all
+}
+
+func (r *Runner) settle(ctx context.Context) error {
+	err := r.action.Settle(ctx, r.acted)
+	if errors.Is(err, context.DeadlineExceeded) {
+		r.Tab.Main().Send(proto.PageStopLoading{})
+		return fault.New(fault.Timeout, "The input was sent, but the page did not finish loading in time and was stopped. Take a snapshot before you repeat it.")
+	}
+	if err != nil {
+		return err
+	}
+	if err = r.read(ctx); errors.Is(err, context.DeadlineExceeded) {
+		return fault.New(fault.Timeout, "The input was sent, but the page could not be read again in time. Take a snapshot before you repeat it.")
+	}
+	return err
+}
+
+// Refresh reads the page again after a step that failed, and may have changed it.
+func (r *Runner) Refresh(ctx context.Context) { _ = r.read(ctx) } // the last read will do
+
+// Finish says what has changed since Start.
+func (r *Runner) Finish(ctx context.Context) Result {
+	session := r.Tab.Session()
+	news := session.TakeUnreported()
+	result := Result{URL: r.Page.URL, TabClosed: r.Tab.Closed()}
+	if !result.TabClosed {
+		result.Changes, result.Invalid = view.Diff(r.before, r.Page, r.typed), r.whyUnsent(ctx)
+	} else if opener := session.Current(); opener != nil {
+		result.URL = ""
+		if p, err := read.Page(ctx, opener); err == nil {
+			if result.URL = p.URL; opener == r.firstTab {
+				result.Changes = view.Diff(r.before, p, r.typed)
+			}
+		}
+	}
+	result.Events = news.Redacted()
+	return result
+}
+
+var performers = map[string]func(*Runner, context.Context, Step) error{
+	"click": (*Runner).click, "hover": (*Runner).hover, "check": (*Runner).check, "uncheck": (*Runner).check, "drag": (*Runner).drag,
+	"fill": (*Runner).fill, "keys": (*Runner).keys, "press": (*Runner).press, "fill_secret": (*Runner).fillSecret,
+	"select": (*Runner).choose, "scroll": (*Runner).scroll, "upload": (*Runner).upload, "submit": (*Runner).submit, "wait": (*Runner).wait,
+}
+
+func invalid(format string, args ...any) error {
+	return fault.New(fault.InvalidArguments, format, args...)
+}

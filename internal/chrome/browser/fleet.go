@@ -1,0 +1,185 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
+)
+
+const (
+	providerTimeout = 8 * time.Second  // for one attempt to connect
+	providerRest    = 15 * time.Second // for which a provider that failed is tried last
+)
+
+// Provider is a CDP endpoint of an existing fleet.
+type Provider struct {
+	Name, URL   string
+	MaxSessions int // 0 is no limit
+	Priority    int // lowest first
+}
+
+// ProviderStatus is what an agent may know of a provider.
+type ProviderStatus struct {
+	Name        string `json:"name"`
+	Priority    int    `json:"priority"`
+	Healthy     bool   `json:"healthy"`
+	Sessions    int    `json:"sessions"`
+	MaxSessions int    `json:"max_sessions,omitempty"`
+}
+
+type member struct {
+	Provider
+	address  string
+	inUse    int
+	failedAt time.Time
+}
+
+func (m *member) full() bool    { return m.MaxSessions > 0 && m.inUse >= m.MaxSessions }
+func (m *member) resting() bool { return time.Since(m.failedAt) < providerRest }
+
+func (m *member) free() int {
+	return cmp.Or(m.MaxSessions, 1<<30) - m.inUse
+}
+
+// fleet routes sessions to providers. Each session has a connection of its own.
+type fleet struct {
+	mu      sync.Mutex
+	members []*member
+	freed   chan struct{} // closed and replaced when a seat comes free
+}
+
+func newFleet(providers []Provider) (*fleet, error) {
+	f := &fleet{freed: make(chan struct{})}
+	for _, p := range providers {
+		u, err := cdp.ParseEndpoint(p.URL)
+		switch {
+		case p.Name == "" || len(f.named(p.Name)) > 0:
+			return nil, errors.New("providers: each needs a name of its own")
+		case err != nil:
+			return nil, fmt.Errorf("provider %s: %w", p.Name, err)
+		case p.MaxSessions < 0:
+			return nil, fmt.Errorf("provider %s: max_sessions cannot be negative", p.Name)
+		}
+		f.members = append(f.members, &member{Provider: p, address: addressOf(u)})
+	}
+	return f, nil
+}
+
+// addressOf returns a URL's host and port.
+func addressOf(u *url.URL) string {
+	port := "80"
+	if u.Scheme == "wss" || u.Scheme == "https" {
+		port = "443"
+	}
+	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port))
+}
+
+// named returns the provider of that name, or all of them for "".
+func (f *fleet) named(name string) []*member {
+	return slices.DeleteFunc(slices.Clone(f.members), func(m *member) bool { return name != "" && m.Name != name })
+}
+
+// connect tries providers from best to worst, and waits while all that work are full.
+func (f *fleet) connect(ctx context.Context, only string) (*connection, error) {
+	left := f.named(only)
+	if len(left) == 0 {
+		return nil, fault.New(fault.Unavailable, "This key is tied to a provider that is not configured. Ask the operator.")
+	}
+	queue := time.After(QueueTime)
+	var down []string
+	for len(left) > 0 {
+		m, freed := f.reserve(left)
+		if m == nil {
+			select {
+			case <-freed:
+				continue
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-queue:
+				return nil, fault.New(fault.Limit, "Every provider that works is full. Close a session, or try again later.")
+			}
+		}
+		attempt, cancel := context.WithTimeout(ctx, providerTimeout)
+		c, err := dial(attempt, m.URL, func() { f.release(m) })
+		cancel()
+		if err != nil && ctx.Err() != nil {
+			return nil, ctx.Err() // which says nothing of the provider
+		}
+		f.report(m, err == nil)
+		if err == nil {
+			c.provider = m.Name
+			return c, nil
+		}
+		down = append(down, m.Name)
+		left = slices.DeleteFunc(left, func(other *member) bool { return other == m })
+	}
+	return nil, fault.New(fault.BrowserGone, "No provider could be reached (tried %s). Try again later.", strings.Join(down, ", "))
+}
+
+func (f *fleet) reserve(among []*member) (*member, <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	open := slices.DeleteFunc(slices.Clone(among), (*member).full)
+	if awake := slices.DeleteFunc(slices.Clone(open), (*member).resting); len(awake) > 0 {
+		open = awake
+	}
+	if len(open) == 0 {
+		return nil, f.freed
+	}
+	best := slices.MinFunc(open, func(a, b *member) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(b.free(), a.free()))
+	})
+	best.inUse++
+	return best, nil
+}
+
+func (f *fleet) release(m *member) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	m.inUse--
+	close(f.freed)
+	f.freed = make(chan struct{})
+}
+
+func (f *fleet) report(m *member, healthy bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	m.failedAt = time.Time{}
+	if !healthy {
+		m.failedAt = time.Now()
+	}
+}
+
+// Providers checks the health of the named provider, or of all for "". The
+// check is a TCP connection, since a CDP handshake makes some fleets start a browser.
+func (p *Pool) Providers(ctx context.Context, only string) []ProviderStatus {
+	f := p.fleet
+	members := f.named(only)
+	statuses := make([]ProviderStatus, len(members))
+	var checks sync.WaitGroup
+	for i, m := range members {
+		checks.Go(func() {
+			conn, err := (&net.Dialer{Timeout: 2 * time.Second}).DialContext(ctx, "tcp", m.address)
+			if err == nil {
+				_ = conn.Close()
+			} else if ctx.Err() == nil {
+				f.report(m, false)
+			}
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			statuses[i] = ProviderStatus{m.Name, m.Priority, !m.resting(), m.inUse, m.MaxSessions}
+		})
+	}
+	checks.Wait()
+	return statuses
+}

@@ -1,0 +1,99 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/page"
+)
+
+// Navigate opens an address and waits for it to load.
+func (t *Tab) Navigate(ctx context.Context, address string) error {
+	address, err := t.session.CheckURL(address)
+	if err != nil {
+		return err
+	}
+	t.session.engine.Learner(page.OriginOf(address)).URL(address)
+	return t.leave(ctx, proto.PageNavigate{URL: address})
+}
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context) error { return t.leave(ctx, proto.PageReload{}) }
+
+// leave sends a request that navigates, and waits for what follows.
+func (t *Tab) leave(ctx context.Context, request proto.Request) error {
+	s := t.session
+	var began int64
+	s.update(func() {
+		began, t.leaving, t.failure = s.tick(), true, nil
+		t.loads[t.main.ID] = load{at: s.tick(), expected: time.Now().Add(startPatience)}
+	})
+	defer s.update(func() { t.leaving = false })
+	reply, err := t.main.Call(ctx, request)
+	if cdp.Refused(err) {
+		return fault.New(fault.NavigationFailed, "The browser refused to go there. Check the address.")
+	}
+	if err == nil {
+		s.update(func() {
+			if t.movedAt > began && t.loads[t.main.ID].isGuess() {
+				delete(t.loads, t.main.ID) // it stayed within the document
+			}
+		})
+		err = t.settle(ctx, began, pagePatience)
+	}
+	if ctx.Err() != nil {
+		t.main.Send(proto.PageStopLoading{})
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return fault.New(fault.Timeout, "The page did not finish loading in time, and was stopped. Take a snapshot of what came, or try again.")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.failure == nil && isFailure(reply.Get("errorText").Str) {
+		return navigationFailed(reply.Get("errorText").Str)
+	}
+	return t.failure
+}
+
+// isFailure leaves out what a browser also reports as one: a download, an
+// empty answer, an error status with no body, a request for credentials.
+func isFailure(netError string) bool {
+	switch netError {
+	case "", "net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS":
+		return false
+	}
+	return true
+}
+
+func navigationFailed(reason string) error {
+	return fault.New(fault.NavigationFailed, "The page could not be loaded (%s). Check the address, or try again later.", reason)
+}
+
+// Status is the HTTP status of the tab's page, or 0.
+func (t *Tab) Status() int {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	return t.status
+}
+
+func (t *Tab) committed(address string) {
+	t.url, t.movedAt, t.parsedAt = address, t.session.tick(), time.Time{}
+	t.replacedAt = t.movedAt
+	t.session.requests.sweep()
+	if page.OriginOf(address) == "" {
+		t.status = 0
+	}
+	for frame := range t.loads {
+		if frame != t.main.ID {
+			delete(t.loads, frame)
+		}
+	}
+}

@@ -1,0 +1,264 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/chrome/launch"
+	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/redact"
+)
+
+// SessionOptions is a session's identity.
+type SessionOptions struct {
+	Width, Height               int // 0: 1280x720 when headless, else the window's own size
+	Locale, Timezone, UserAgent string
+	Upstream                    string           // a proxy to chain to
+	Provider                    string           // "" takes the best
+	Profile                     *profile.Profile // the session closes it
+	Adopt                       bool             // use an attached browser's own tabs and sign-ins
+}
+
+// Session is a browser context with its tabs and its learned secrets. Its
+// methods are for one caller at a time; events arrive meanwhile.
+type Session struct {
+	pool    *Pool
+	options SessionOptions
+	engine  *redact.Engine
+	proxy   *netguard.Proxy // nil when the browser is remote
+
+	life  context.Context // ends with Close
+	end   context.CancelFunc
+	tasks sync.WaitGroup
+
+	// Clipboard holds what the agent copied. The system's clipboard is never used.
+	Clipboard string
+
+	restored bool // the browser has the profile's cookies, so its own may be saved over them
+
+	mu        sync.Mutex
+	changed   chan struct{} // closed and replaced after each event
+	conn      *connection
+	contextID proto.BrowserBrowserContextID // "" is the default context
+	targets   map[*Target]bool
+	tabs      []*Tab
+	active    *Tab
+	notice    error // a loss that the agent has not been told of
+	lastTab   int
+	lastRef   int64
+	clock     int64 // orders requests, loads, events and lessons
+	requests  requestTable
+	events    eventLog
+	downloads map[string]*Event
+	lessons   map[int64]bool // learning in progress
+	cookieJar string         // as last learned
+	stored    map[storedItem]bool
+}
+
+// NewSession makes a session whose firewall is engine. It starts no browser.
+func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, error) {
+	if p.remote() && (o.Profile != nil || o.Upstream != "") {
+		return nil, fault.New(fault.InvalidArguments, "A profile or a proxy needs a browser that seawall launches itself, not an attached one.")
+	}
+	if o.Width == 0 && !p.options.ShowWindow && (p.options.Endpoint == "" || !o.Adopt) {
+		o.Width, o.Height = 1280, 720
+	}
+	s := &Session{
+		pool: p, options: o, engine: engine, changed: make(chan struct{}),
+		targets: map[*Target]bool{}, downloads: map[string]*Event{}, lessons: map[int64]bool{},
+	}
+	if !p.remote() {
+		var err error
+		if s.proxy, err = netguard.Listen(p.options.Policy, o.Upstream); err != nil {
+			return nil, err
+		}
+	}
+	s.life, s.end = context.WithCancel(context.Background())
+	return s, nil
+}
+
+// Engine is the session's firewall.
+func (s *Session) Engine() *redact.Engine { return s.engine }
+
+// Provider names the provider that the session runs on, if any.
+func (s *Session) Provider() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn == nil {
+		return ""
+	}
+	return s.conn.provider
+}
+
+// inheritsState reports whether the session starts with cookies and storage
+// that it did not see being set.
+func (s *Session) inheritsState() bool {
+	return s.options.Profile != nil || (s.options.Adopt && s.pool.options.Endpoint != "")
+}
+
+// update changes the session under its lock, and wakes those who wait.
+func (s *Session) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// await returns once done, which runs under the lock, reports true. It may depend on the time.
+func (s *Session) await(ctx context.Context, done func() bool) error {
+	for {
+		s.mu.Lock()
+		ok, changed := done(), s.changed
+		s.mu.Unlock()
+		if ok {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-time.After(20 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (s *Session) tick() int64 {
+	s.clock++
+	return s.clock
+}
+
+// Connect makes sure that the session has a browser, a new one if need be.
+func (s *Session) Connect(ctx context.Context) error {
+	_, err := s.connect(ctx)
+	return err
+}
+
+func (s *Session) connect(ctx context.Context) (*connection, error) {
+	s.mu.Lock()
+	c := s.conn
+	s.mu.Unlock()
+	if c != nil && !c.conn.Closed() {
+		return c, nil
+	}
+	s.release()
+	if s.life.Err() != nil {
+		return nil, fault.New(fault.NoSuchSession, "The session is closed. Open a new one.")
+	}
+	c, err := s.pool.place(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	s.update(func() { s.conn, s.contextID, s.stored = c, "", map[storedItem]bool{} })
+	if err := s.join(ctx, c); err != nil {
+		s.release()
+		return nil, err
+	}
+	return c, nil
+}
+
+// join gives the session its browser context on c.
+func (s *Session) join(ctx context.Context, c *connection) error {
+	var key string
+	if s.inheritsState() {
+		contexts, err := c.root.Call(ctx, proto.TargetGetBrowserContexts{})
+		if err != nil {
+			return err
+		}
+		key = contexts.Get("defaultBrowserContextId").Str
+	} else {
+		request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
+		if s.proxy != nil {
+			request.ProxyServer, request.ProxyBypassList = s.proxy.URL(), launch.ProxyBypass
+		}
+		created, err := c.root.Call(ctx, request)
+		if err != nil {
+			return err
+		}
+		key = created.Get("browserContextId").Str
+		s.update(func() { s.contextID = proto.BrowserBrowserContextID(key) })
+	}
+	c.mu.Lock()
+	c.sessions[key] = s
+	c.mu.Unlock()
+	downloads := c.root.Send(s.downloadBehavior())
+	err := c.root.Do(ctx, proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true})
+	if _, refused := downloads.Wait(ctx); err != nil || refused != nil {
+		return errors.Join(err, refused)
+	}
+	if err := s.restoreCookies(ctx, c); err != nil || !s.inheritsState() {
+		return err
+	}
+	// The first page may replace the cookies, and navigating a tab that has yet to answer can crash it.
+	return s.CatchUp(ctx, "")
+}
+
+// disconnected forgets the tabs of a browser that went away.
+func (s *Session) disconnected(c *connection) {
+	s.update(func() {
+		if s.conn != c {
+			return
+		}
+		for t := range s.targets {
+			t.detach()
+		}
+	})
+}
+
+// release gives up the session's place in its browser.
+func (s *Session) release() {
+	s.mu.Lock()
+	c := s.conn
+	s.mu.Unlock()
+	if c == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	s.saveCookies(ctx, c)
+	if s.contextID != "" {
+		// A browser that cannot do this is wedged, and is of no use to its other sessions either.
+		if err := c.root.Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: s.contextID}); err != nil && !cdp.Refused(err) {
+			c.conn.Close()
+		}
+	}
+	c.mu.Lock()
+	for key, other := range c.sessions {
+		if other == s {
+			delete(c.sessions, key)
+		}
+	}
+	c.mu.Unlock()
+	s.disconnected(c)
+	s.update(func() { s.conn = nil })
+	s.pool.leave(c)
+}
+
+// Close ends the session and all that it started.
+func (s *Session) Close() {
+	s.end()
+	s.release()
+	s.tasks.Wait()
+	if s.proxy != nil {
+		s.proxy.Close()
+	}
+	if s.options.Profile != nil {
+		s.options.Profile.Close()
+	}
+}
+
+// Redacted passes an error through the firewall, for a caller that has no dispatcher to do so.
+func (s *Session) Redacted(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	failure := fault.From(err)
+	return fault.New(failure.Code, "%s", s.engine.Pass(redact.Options{}).Text(failure.Message))
+}

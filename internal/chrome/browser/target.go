@@ -1,0 +1,185 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/tidwall/gjson"
+	"github.com/ysmood/gson"
+
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/page"
+)
+
+// MaxBody is the largest body that is read from the browser.
+const MaxBody = 8 << 20
+
+// Target is a page, a cross-site frame or a worker: whatever has a CDP session of its own.
+type Target struct {
+	*cdp.Session
+	ID     string
+	Parent *Target
+
+	session *Session
+	conn    *connection
+	tab     *Tab // nil for shared and service workers
+	kind    string
+
+	// Guarded by the session's lock.
+	origin    string
+	gone      bool
+	paused    bool
+	crashed   bool
+	mute      bool // it did not answer the last read
+	owner     int  // the frame's element in Parent, once asked for
+	logged    int
+	documents map[string]*Document // by frame
+	worlds    map[string]int       // our isolated world, by frame
+}
+
+func (t *Target) isFrame() bool { return t.kind == "page" || t.kind == "iframe" }
+
+// adopt takes on a new target, and reports whether it is wanted.
+func (s *Session) adopt(c *connection, link *cdp.Session, parent *Target, info gjson.Result) bool {
+	t := &Target{
+		Session: link, ID: info.Get("targetId").Str, Parent: parent, session: s, conn: c,
+		kind: info.Get("type").Str, origin: page.OriginOf(info.Get("url").Str),
+		documents: map[string]*Document{}, worlds: map[string]int{},
+	}
+	if s.conn != c || s.life.Err() != nil || (parent != nil && parent.gone) || (parent == nil && t.kind == "iframe") ||
+		!slices.Contains([]string{"page", "iframe", "worker", "shared_worker", "service_worker"}, t.kind) {
+		return false
+	}
+	if parent != nil {
+		t.tab, t.origin = parent.tab, cmp.Or(t.origin, parent.origin)
+	}
+	s.targets[t] = true
+	c.mu.Lock()
+	c.targets[link.ID()] = t
+	c.mu.Unlock()
+	s.engine.Learner(t.origin).URL(info.Get("url").Str)
+	t.enable()
+	if t.kind == "page" && parent == nil {
+		s.addTab(t, info)
+	}
+	return true
+}
+
+// What the browser may hold of bodies, in all and of each. Text may be held as UTF-16.
+const bufferTotal, bufferEach = 8 * MaxBody, 2*MaxBody + 1<<20
+
+// durableMessages keeps bodies across a navigation. rod lacks the type.
+type durableMessages struct {
+	Total    int `json:"maxTotalBufferSize"`
+	Resource int `json:"maxResourceBufferSize"`
+}
+
+func (durableMessages) ProtoReq() string { return "Network.configureDurableMessages" }
+
+// keepBodies attaches a second CDP session, whose only job is to ask for durable messages. The
+// session that asks no longer buffers the start of an open stream, and a token may be in that.
+func (t *Target) keepBodies() {
+	t.conn.mu.Lock()
+	t.conn.keepers[t.ID] = true
+	t.conn.mu.Unlock()
+	t.conn.root.Send(proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(t.ID), Flatten: true})
+}
+
+// enable awaits no reply: a target that waits for its debugger gives none.
+func (t *Target) enable() {
+	s, o := t.session, t.session.options
+	t.Send(proto.NetworkEnable{MaxTotalBufferSize: new(bufferTotal), MaxResourceBufferSize: new(bufferEach), MaxPostDataSize: new(MaxBody)})
+	t.Send(proto.RuntimeEnable{})
+	t.Send(proto.TargetSetAutoAttach{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
+		Filter: proto.TargetTargetFilter{{Type: "service_worker", Exclude: true}, {}}, // the browser attaches those
+	})
+	if s.proxy == nil {
+		t.Send(proto.FetchEnable{})
+	}
+	if o.UserAgent != "" || o.Locale != "" {
+		t.Send(proto.NetworkSetUserAgentOverride{UserAgent: cmp.Or(o.UserAgent, t.conn.userAgent), AcceptLanguage: o.Locale})
+	}
+	if !t.isFrame() {
+		return
+	}
+	t.keepBodies()
+	t.Send(proto.PageEnable{})
+	t.Send(proto.DOMStorageEnable{})
+	if t.kind == "page" {
+		t.Send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	}
+	if s.interceptsChoosers() {
+		t.Send(proto.PageSetInterceptFileChooserDialog{Enabled: true})
+	}
+	if o.Locale != "" {
+		t.Send(proto.EmulationSetLocaleOverride{Locale: o.Locale})
+	}
+	if o.Timezone != "" {
+		t.Send(proto.EmulationSetTimezoneOverride{TimezoneID: o.Timezone})
+	}
+	if t.kind == "page" && o.Width > 0 {
+		t.Send(proto.EmulationSetDeviceMetricsOverride{Width: o.Width, Height: o.Height, DeviceScaleFactor: 1})
+	}
+	t.watch()
+}
+
+var errTabClosed = fault.New(fault.NoSuchTab, "The tab was closed. browser_tab_list shows those that are left.")
+
+// ErrFrameGone fails work on a frame that navigated or was removed meanwhile.
+var ErrFrameGone = fault.New(fault.StaleRef, "The page changed under the call. Take a new snapshot.")
+
+func (t *Target) detach() {
+	if t.gone {
+		return
+	}
+	s := t.session
+	t.gone = true
+	delete(s.targets, t)
+	t.conn.mu.Lock()
+	delete(t.conn.targets, t.Session.ID())
+	delete(t.conn.keepers, t.ID)
+	t.conn.mu.Unlock()
+	for child := range s.targets {
+		if child.Parent == t {
+			child.detach()
+		}
+	}
+	if t.tab == nil {
+		t.End(ErrFrameGone)
+		return
+	}
+	delete(t.tab.loads, t.ID)
+	if t.tab.main != t {
+		t.End(ErrFrameGone)
+		return
+	}
+	if t.conn.conn.Closed() {
+		s.notice = cdp.ErrClosed
+	}
+	t.End(errTabClosed)
+	s.removeTab(t.tab)
+}
+
+// Owner returns the backend id of the element that holds this cross-site frame.
+func (t *Target) Owner(ctx context.Context) (int, error) {
+	s := t.session
+	s.mu.Lock()
+	owner := t.owner
+	s.mu.Unlock()
+	if owner != 0 {
+		return owner, nil
+	}
+	result, err := t.Parent.Call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(t.ID)})
+	owner = int(result.Get("backendNodeId").Int())
+	s.update(func() { t.owner = owner })
+	return owner, err
+}
+
+// Value makes an argument for a function that runs in the page.
+func Value[T any](v T) *proto.RuntimeCallArgument {
+	return &proto.RuntimeCallArgument{Value: gson.New(v)}
+}

@@ -1,0 +1,129 @@
+// Package read takes a snapshot of every frame of a tab, and hands it to
+// package page, which returns it redacted.
+package read
+
+import (
+	"context"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/page"
+)
+
+const (
+	maxAttempts    = 5 // to read a page that keeps navigating
+	strictAttempts = 2 // after these, a frame that navigates during the read is left out
+)
+
+// Page returns the tab's page as it is now.
+func Page(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
+	return read(ctx, tab, page.BaseStyles)
+}
+
+// ForPixels is Page with the styles that say where a node's pixels can land.
+func ForPixels(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
+	return read(ctx, tab, page.PixelStyles)
+}
+
+// Learn teaches the firewall what the tab holds, for a call that shows something
+// other than the page. A page that may not be shown is no obstacle.
+func Learn(ctx context.Context, tab *browser.Tab) error {
+	if _, err := Page(ctx, tab); !fault.Is(err, fault.Limit) && !fault.Is(err, fault.Blocked) {
+		return err
+	}
+	return nil
+}
+
+func read(ctx context.Context, tab *browser.Tab, styles []string) (*page.Page, error) {
+	var snapshot page.Snapshot
+	for attempt := 1; snapshot.Empty(); attempt++ {
+		var err error
+		snapshot, err = capture(ctx, tab, styles, attempt > strictAttempts)
+		if err != nil && !cdp.Refused(err) {
+			return nil, err
+		}
+		if snapshot.Empty() && attempt == maxAttempts {
+			return nil, fault.New(fault.Timeout, "The page keeps navigating. Wait a moment, then try again.")
+		}
+	}
+	info := page.Tab{URL: tab.URL(), Origin: tab.Origin(), Lookup: func(ref string) (page.Live, int, error) {
+		d, node, err := tab.Session().Lookup(ref)
+		if err != nil || d.Tab() != tab {
+			return nil, 0, page.ErrStaleRef
+		}
+		return d, node, nil
+	}}
+	origin, err := snapshot.Origin(info)
+	if err != nil {
+		return nil, err
+	}
+	if err := tab.Session().CatchUp(ctx, origin); err != nil {
+		return nil, err
+	}
+	return snapshot.Redact(tab.Session().Engine(), info)
+}
+
+// part is the snapshot of one target.
+type part struct {
+	page.Snapshot
+	owner int // the frame's element in its parent
+	err   error
+}
+
+// capture reads every target side by side, and joins them. The result is empty if
+// a frame navigated meanwhile, since its node ids might then be another
+// document's; when lenient, such a frame is left out instead.
+func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient bool) (page.Snapshot, error) {
+	targets, commits := tab.Frames()
+	parts := make([]part, len(targets))
+	var frames fault.Group
+	for i := 1; i < len(targets); i++ {
+		frames.Go(func() { parts[i] = captureFrame(ctx, targets[i], styles) })
+	}
+	parts[0] = captureTarget(ctx, targets[0], styles)
+	frames.Wait()
+	top := parts[0]
+	if top.err != nil || top.Empty() {
+		return page.Snapshot{}, top.err
+	}
+	for i := 1; i < len(targets); i++ {
+		parts[slices.Index(targets, targets[i].Parent)].Attach(parts[i].owner, parts[i].Snapshot)
+	}
+	navigated := func(live page.Live) bool { return live.(*browser.Document).Newer(commits) }
+	if navigated(top.Documents()[0]) {
+		return page.Snapshot{}, nil
+	}
+	for _, part := range parts {
+		if !lenient && slices.ContainsFunc(part.Documents(), navigated) {
+			return page.Snapshot{}, nil
+		}
+		part.DropFrames(navigated)
+	}
+	return top.Snapshot, nil
+}
+
+// captureFrame gives a cross-site frame a limited time, so that it cannot hold up the page.
+func captureFrame(ctx context.Context, frame *browser.Target, styles []string) (p part) {
+	ctx, cancel := context.WithTimeout(ctx, frame.ReadTimeout())
+	defer cancel()
+	defer func() { frame.Answered(!p.Empty()) }()
+	owner, err := frame.Owner(ctx)
+	if err != nil {
+		return part{err: err}
+	}
+	p = captureTarget(ctx, frame, styles)
+	p.owner = owner
+	return p
+}
+
+func captureTarget(ctx context.Context, target *browser.Target, styles []string) part {
+	reply, err := target.Call(ctx, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles})
+	if err != nil {
+		return part{err: err}
+	}
+	return part{Snapshot: page.Parse(reply, func(frameID string) page.Live { return target.Document(frameID) })}
+}

@@ -1,0 +1,159 @@
+// Package shot takes screenshots with opaque masks over all that the page model
+// redacted. It is the only package that can make an Image.
+package shot
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
+)
+
+// maxSide bounds an image's width and height: model APIs shrink or refuse larger ones.
+const maxSide = 2000
+
+// Image is a screenshot that has been masked. The zero value is no image.
+type Image struct {
+	data          []byte
+	format        string
+	width, height int
+	masked        int
+}
+
+// Data is the encoded image.
+func (i Image) Data() []byte { return i.data }
+
+// MIMEType is the image's media type.
+func (i Image) MIMEType() string { return "image/" + i.format }
+
+// Size is the image's size in pixels.
+func (i Image) Size() (width, height int) { return i.width, i.height }
+
+// Masked is how many masks were painted.
+func (i Image) Masked() int { return i.masked }
+
+// Options says what to take.
+type Options struct {
+	Format   string // png, jpeg or webp
+	Quality  int    // of a JPEG
+	Ref      string // one element
+	FullPage bool
+	From     int // where a tile of the full page starts, in CSS pixels
+}
+
+// Take returns a screenshot, and where the next tile starts (0 if there is none).
+func Take(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) {
+	if o.Format == "" {
+		o.Format = "png"
+	}
+	if o.Quality == 0 {
+		o.Quality = 80
+	}
+	tab.Main().Send(proto.PageBringToFront{})
+	if o.Ref != "" {
+		restore, err := reveal(ctx, tab, o.Ref)
+		if err != nil {
+			return Image{}, 0, err
+		}
+		defer restore()
+	}
+	if o.FullPage { // to draw past the viewport the browser resizes it, and then scrolls to the field that has the focus
+		top := tab.Main().Document(tab.Main().ID)
+		if _, err := top.Call(ctx, `() => (`+rememberScroll+`).call(document.activeElement)`); err == nil {
+			defer func() { _, _ = top.Call(ctx, `() => restoreScroll()`) }() // the document may be gone
+		}
+	}
+	if tab.ThreadedAnimation() { // an animation that is held before it has started may never start
+		starting, cancel := context.WithTimeout(ctx, time.Second)
+		_, _ = tab.Main().Document(tab.Main().ID).Call(starting, `async () => { await Promise.allSettled(document.getAnimations().map((a) => a.ready)) }`)
+		cancel()
+	}
+	for range 3 {
+		image, next, err := attempt(ctx, tab, o)
+		if err == errChanging { //nolint:errorlint // this very value
+			awaitAnimations(ctx, tab)
+			continue
+		}
+		if !cdp.Refused(err) && err != errMoved && err != browser.ErrFrameGone { //nolint:errorlint // these very values
+			return image, next, err
+		}
+	}
+	return Image{}, 0, errMoved
+}
+
+var errMoved = fault.New(fault.Timeout, "The page could not be held still, so no screenshot was taken. Wait for it to load, then try again.")
+
+// errChanging is met while an animation draws what cannot be measured: a view transition, which shows
+// a picture of the page as it was, or a secret that is moved off the page's thread.
+var errChanging = errors.New("an animation is running")
+
+// awaitAnimations gives those that have an end some time to reach it. The next attempt looks again.
+func awaitAnimations(ctx context.Context, tab *browser.Tab) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	top := tab.Main().Document(tab.Main().ID)
+	top.NextFrame(ctx)
+	_, _ = top.Call(ctx, `async () => {
+		await Promise.allSettled(document.getAnimations().filter((a) => a.effect.getComputedTiming().endTime < Infinity).map((a) => a.finished));
+	}`)
+	top.NextFrame(ctx)
+}
+
+// attempt holds the page still, and measures it before and after the capture.
+func attempt(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) {
+	_, commits := tab.Frames()
+	held, thaw, err := tab.Freeze(ctx)
+	if err != nil {
+		return Image{}, 0, err
+	}
+	plan, data, err := capture(ctx, tab, held, o)
+	thaw()
+	if err != nil {
+		return Image{}, 0, err
+	}
+	if _, now := tab.Frames(); now != commits { // a new document is not held, and was not measured
+		return Image{}, 0, errMoved
+	}
+	image, err := finish(data, plan, o)
+	return image, plan.next, err
+}
+
+func capture(ctx context.Context, tab *browser.Tab, held map[*browser.Target]bool, o Options) (plan, []byte, error) {
+	before, err := measure(ctx, tab, held, o)
+	if err != nil {
+		return before, nil, err
+	}
+	request := proto.PageCaptureScreenshot{Format: "png", OptimizeForSpeed: true, CaptureBeyondViewport: before.beyond, Clip: before.clip}
+	if before.plain() && o.Format == "jpeg" {
+		request.Format, request.Quality = "jpeg", &o.Quality
+	}
+	// A cross-site frame draws on its own clock, and its last drawing may be older than what was measured.
+	// A capture makes every frame draw, so the second one is current.
+	if len(held) > 1 {
+		if err := tab.Main().Do(ctx, proto.PageCaptureScreenshot{Format: "jpeg", Quality: new(1), OptimizeForSpeed: true}); err != nil {
+			return before, nil, err
+		}
+	}
+	reply, err := tab.Main().Call(ctx, request)
+	if err != nil {
+		return before, nil, err
+	}
+	if before.secretive {
+		after, err := measure(ctx, tab, held, o)
+		if err != nil {
+			return before, nil, err
+		}
+		if after.area != before.area || !slices.Equal(after.masks, before.masks) {
+			return before, nil, errMoved
+		}
+	}
+	data, err := base64.StdEncoding.DecodeString(reply.Get("data").Str)
+	return before, data, err
+}
