@@ -1,7 +1,13 @@
 GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 BROWSER = $(or $(SEAWALL_BROWSER),$(shell command -v chromium || command -v chromium-browser || command -v google-chrome))
 
-.PHONY: build demo test fixtures lint generate fuzz soak bench dist release-check
+APP = internal/e2e/jobs/testdata/app
+CLIENT = internal/e2e/serve/testdata/client
+JSLINT = scripts/jslint
+# npm writes this file at the end of an install.
+INSTALLED = node_modules/.package-lock.json
+
+.PHONY: build demo test fixtures lint lint-js generate fuzz soak bench dist release-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/seawall ./cmd/seawall
@@ -12,14 +18,26 @@ demo: build
 
 # One package at a time: browsers that starve each other make for slow and noisy tests.
 test: fixtures
+	@scripts/need.sh cc
 	go test -race -p 1 -timeout 20m $(TESTFLAGS) ./...
 
-fixtures:
-	@scripts/need.sh browser npm xvfb cc ps
-	cd internal/e2e/jobs/testdata/app && npm ci --no-audit --no-fund && npm run build
-	cd internal/e2e/serve/testdata/client && npm ci --no-audit --no-fund
+fixtures: $(APP)/dist $(CLIENT)/$(INSTALLED)
+	@scripts/need.sh browser npm xvfb ps
 
-lint:
+$(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)
+	cd $(APP) && npm run build
+	@touch $@
+
+%/$(INSTALLED): %/package.json %/package-lock.json
+	@scripts/need.sh npm
+	cd $* && npm ci --no-audit --no-fund
+
+# FILES narrows ESLint to some files; tsc always checks all of them.
+lint-js: $(JSLINT)/$(INSTALLED)
+	$(JSLINT)/node_modules/.bin/eslint --config $(JSLINT)/eslint.config.mjs --max-warnings 0 $(or $(FILES),.)
+	$(JSLINT)/node_modules/.bin/tsc --project $(JSLINT)
+
+lint: lint-js
 	@! git ls-files '*.go' | xargs gofmt -l | grep .
 	go vet ./...
 	GOOS=windows go vet ./cmd/...

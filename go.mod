@@ -2,6 +2,8 @@ module github.com/seawall/seawall
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	codeberg.org/readeck/go-readability/v2 v2.1.3
 	github.com/HugoSmits86/nativewebp v0.9.3

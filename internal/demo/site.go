@@ -15,7 +15,13 @@ import (
 //go:embed pages.html
 var pagesText string
 
-var pages = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pagesText)) })
+//go:embed account.js
+var accountScript string
+
+var pages = sync.OnceValue(func() *template.Template {
+	scripts := template.FuncMap{"accountScript": func() template.JS { return template.JS(accountScript) }}
+	return template.Must(template.New("").Funcs(scripts).Parse(pagesText))
+})
 
 // Site is a shop that asks for a password and a one-time code. Its credentials are made anew each time.
 type Site struct {

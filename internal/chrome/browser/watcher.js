@@ -1,7 +1,11 @@
-// Runs in an isolated world of every document, before the page's own scripts.
-// It reports what a later read could miss: a password that is typed and then
-// cleared, a password field that is revealed, and storage from before we came.
-(inheritsState) => {
+/**
+ * Runs in an isolated world of every document, before the page's own scripts.
+ * It reports what a later read could miss: a password that is typed and then
+ * cleared, a password field that is revealed, and storage from before we came.
+ * @param {boolean} inheritsState whether the browser may hold storage from before the session
+ */
+function watch(inheritsState) {
+  /** @type {(kind: 'stored' | 'entered' | 'revealed', name?: string, value?: string) => void} */
   const report = (kind, name, value) => seawallReport(JSON.stringify({ kind, name, value }));
   try {
     for (const storage of inheritsState ? [localStorage, sessionStorage] : []) {
@@ -15,10 +19,12 @@
   if (Object.hasOwn(globalThis, 'revealed')) return;
   globalThis.revealed = [];
   const wasPassword = new WeakSet();
+  /** @param {HTMLInputElement} field */
   const entered = (field) => report('entered', `${field.name}#${field.id}`, field.value);
 
   new MutationObserver((changes) => {
-    for (const { target, oldValue } of changes) {
+    for (const { target: node, oldValue } of changes) {
+      const target = /** @type {HTMLInputElement} */ (node);
       if (target.localName !== 'input' || oldValue?.toLowerCase() !== 'password' || wasPassword.has(target)) continue;
       wasPassword.add(target);
       revealed.push(target);
@@ -28,7 +34,7 @@
   }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 
   addEventListener('input', (event) => {
-    const [field] = event.composedPath();
+    const field = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
     if (field.type === 'password' || wasPassword.has(field)) entered(field);
   }, true);
 }

@@ -1,8 +1,10 @@
 // Filters the findings. Without this script the page shows them all.
 (() => {
-  const table = document.querySelector('.findings');
+  const table = /** @type {?HTMLTableElement} */ (document.querySelector('.findings'));
   if (!table) return;
-  const [filter, kind, rule, shown, more] = ['filter', 'kind', 'rule', 'shown', 'more'].map((id) => document.getElementById(id));
+  const filter = /** @type {HTMLInputElement} */ (document.getElementById('filter'));
+  const [kind, rule] = ['kind', 'rule'].map((id) => /** @type {HTMLSelectElement} */ (document.getElementById(id)));
+  const [shown, more] = ['shown', 'more'].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
 
   // The screen takes rows a page at a time, so that a long report stays quick. Print takes all that match.
   const page = 1000;
@@ -20,6 +22,11 @@
     };
   });
 
+  /**
+   * @param {HTMLElement} element
+   * @param {boolean} matches whether it passes the filters
+   * @param {boolean} later whether it is past the rows that the screen shows so far
+   */
   function show(element, matches, later) {
     if (element.hidden === matches) element.hidden = !matches;
     element.classList.toggle('later', later);
@@ -43,6 +50,7 @@
       show(group.body, rows > before, before >= limit);
     }
     const filters = [words.join(' '), kind.value, rule.value].filter(Boolean);
+    /** @param {number} n */
     const number = (n) => n.toLocaleString('en');
     shown.textContent = filters.length ? `${number(values)} of ${number(total)} findings match: ${filters.join(', ')}` : `All findings: ${number(total)}`;
     more.hidden = rows <= limit;
@@ -59,6 +67,6 @@
     limit += page;
     update();
   });
-  document.querySelector('.filters').hidden = false;
+  /** @type {HTMLElement} */ (document.querySelector('.filters')).hidden = false;
   update();
 })();
