@@ -57,6 +57,9 @@ func withNonASCII(set charset) charset {
 var (
 	digits     = only(digitChars)
 	letters    = only(letterChars)
+	alnums     = only(alnumChars)
+	lowers     = only(letterChars[:26])
+	uppers     = only(letterChars[26:])
 	blanks     = only(" \t")
 	spaces     = only(spaceChars)
 	identifier = only(alnumChars + "_$.")

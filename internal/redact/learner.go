@@ -10,14 +10,16 @@ import (
 
 // A Learner finds the secrets in what one origin sends or is sent, and teaches
 // them to its engine. It learns only whole values of 8 characters or more, and
-// only token-like ones, except for the passwords in a request.
+// only token-like ones, except for the passwords in a request. A verdict that
+// is only a guess needs more: see confidence.go.
 type Learner struct {
-	engine *Engine
-	origin string
+	engine  *Engine
+	origin  string
+	guesses *Guesses
 }
 
 // Learner returns a learner that draws on the origin's quota.
-func (e *Engine) Learner(origin string) Learner { return Learner{e, origin} }
+func (e *Engine) Learner(origin string) Learner { return Learner{engine: e, origin: origin} }
 
 // URL learns from an absolute or relative URL.
 func (l Learner) URL(s string) { l.learn(input{kind: urlInput, text: s}) }
@@ -52,8 +54,17 @@ func (l Learner) ResponseBody(contentType, body string) {
 func (l Learner) Text(s string) { l.learn(input{kind: textInput, text: s}) }
 
 // Value learns a value that the caller knows to be a secret, if it is token-like.
+// For a verdict that rests on a caption or other context, use [Learner.Guess].
 func (l Learner) Value(s string) {
 	if s = strings.TrimSpace(s); shapes.TokenLike(s) && !HasMarker(s) {
+		l.engine.memory.learn(l.origin, s, learned.Provisional)
+	}
+}
+
+// Secret learns a value of 8 characters or more that the caller is sure of,
+// whatever it looks like: a passphrase, or a key with spaces.
+func (l Learner) Secret(s string) {
+	if s = strings.TrimSpace(s); !HasMarker(s) {
 		l.engine.memory.learn(l.origin, s, learned.Provisional)
 	}
 }
@@ -89,12 +100,17 @@ func (l Learner) keep(h hit, request bool) {
 		if signature := secret[strings.LastIndexByte(secret, '.')+1:]; h.Rule == "jwt" && len(signature) >= shapes.MinRun {
 			m.learn(l.origin, signature, learned.Kept)
 		}
+	case isAddress(secret):
+	case !h.sure && h.class != names.Cookie && h.class != names.Authorization:
+		if looksGenerated(secret) || h.class >= names.Code && looksChosen(secret) {
+			m.learn(l.origin, secret, holdFor(h.class))
+		}
 	case h.class == names.Password || h.class == names.Custom:
 		if shapes.TokenLike(secret) || (request || h.Rule == ruleBasic) && !names.IsTerm(secret) && !names.IsMessage(secret) && !isBlank(secret) {
 			m.learn(l.origin, h.secret, learned.Provisional)
 		}
 	case h.class == names.Cookie:
-		if shapes.Opaque(secret) || shapes.TokenLike(secret) && l.engine.rules.names.Of(h.Name) >= names.Weak {
+		if looksGenerated(secret) || shapes.TokenLike(secret) && l.engine.rules.names.Of(h.Name) >= names.Weak {
 			m.learn(l.origin, secret, learned.Kept)
 		}
 		// A signed cookie, s:ID.SIGNATURE, holds a session id that is used on its own.
@@ -104,4 +120,12 @@ func (l Learner) keep(h hit, request bool) {
 	case shapes.TokenLike(secret), h.class == names.Authorization && len(secret) >= shapes.MinRun && !strings.Contains(secret, " "):
 		m.learn(l.origin, secret, learned.Kept)
 	}
+}
+
+// holdFor returns the hold for a class of secret. A password may be half typed.
+func holdFor(class names.Class) learned.Hold {
+	if class == names.Password || class == names.Custom {
+		return learned.Provisional
+	}
+	return learned.Kept
 }

@@ -37,6 +37,7 @@ func TestWhatIsLearned(t *testing.T) {
 		{"state in storage", secret, func(l Learner) { l.Pair("persist:root", `{"auth":"{\"jwt\":\"`+secret+`\"}"}`) }, true},
 		{"JWT's signature", jwt[len(jwt)-43:], func(l Learner) { l.Text(jwt) }, true},
 		{"request password", "quiet walnut bicycle", func(l Learner) { l.RequestBody("", "password=quiet+walnut+bicycle") }, true},
+		{"sure words", "quiet walnut bicycle", func(l Learner) { l.Secret("quiet walnut bicycle") }, true},
 		{"value", secret, func(l Learner) { l.Value(" " + secret) }, true},
 
 		{"plain cookie", "midnight", func(l Learner) { l.Cookie("theme", "midnight") }, false},

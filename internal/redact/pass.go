@@ -38,6 +38,8 @@ type Options struct {
 	Origin string
 	// IPAddresses makes IP addresses personal data, under a policy that covers it.
 	IPAddresses bool
+	// Guesses are redacted too, besides what the engine has learned.
+	Guesses *Guesses
 	// OnFinding is called once for each replacement, and never for what
 	// already is a marker.
 	OnFinding func(Finding)
@@ -129,7 +131,7 @@ func (p Pass) redact(in input) string {
 
 func (p Pass) scan(in input) *scanner {
 	sc := newScanner(p.engine)
-	sc.origin, sc.withIPs = p.options.Origin, p.options.IPAddresses
+	sc.origin, sc.withIPs, sc.guesses = p.options.Origin, p.options.IPAddresses, p.options.Guesses
 	sc.read(in)
 	if len(sc.hits) > 0 {
 		sc.merge()

@@ -18,6 +18,7 @@ type hit struct {
 	secret  string // decoded
 	quote   string // goes around the marker, where the secret was a bare JSON number
 	partial bool   // the secret is cut off, or is not worth learning
+	sure    bool   // the verdict does not rest on how the value looks
 	depth   int
 }
 
@@ -33,6 +34,7 @@ type scanner struct {
 type settings struct {
 	engine   *Engine
 	names    *names.Rules
+	guesses  *Guesses
 	origin   string
 	withIPs  bool
 	learning bool // known secrets need not be looked for
@@ -54,7 +56,7 @@ func newScanner(e *Engine) *scanner {
 func (sc *scanner) release() {
 	const maxPooled = 1 << 20
 	clear(sc.hits)
-	if sc.engine, sc.hits = nil, sc.hits[:0]; cap(sc.buffers[0]) <= maxPooled && cap(sc.hits) <= maxPooled/128 {
+	if sc.settings, sc.hits = (settings{}), sc.hits[:0]; cap(sc.buffers[0]) <= maxPooled && cap(sc.hits) <= maxPooled/128 {
 		scanners.Put(sc)
 	}
 }
@@ -246,6 +248,11 @@ func (l *layer) known() {
 			if l.origin == "" || c.origin == "" || c.origin == l.origin {
 				l.code(c)
 			}
+		}
+	}
+	if l.guesses != nil {
+		for _, m := range l.finder.Find(&l.guesses.set, l.s) {
+			l.addMatch(KindField, shapes.Match{Start: m.Start, End: m.End, Rule: ruleLabel})
 		}
 	}
 	for _, pattern := range l.engine.rules.patterns {

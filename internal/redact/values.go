@@ -74,7 +74,7 @@ func (l *layer) take(p place, start, end int, secret string) {
 	case p.rule == "":
 		f.Rule = ruleName
 	}
-	l.add(hit{Span: Span{start, end, f}, class: p.class, secret: secret, quote: p.quote, partial: p.partial})
+	l.add(hit{Span: Span{start, end, f}, class: p.class, secret: secret, quote: p.quote, partial: p.partial, sure: l.isSure(p)})
 	l.taken = max(l.taken, end)
 }
 
