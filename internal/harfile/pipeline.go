@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const (
@@ -55,9 +57,11 @@ func (s stage) run(ctx context.Context, in io.Reader) error {
 	todo := make(chan *batch, 2*s.workers+2)
 	inOrder := make(chan *batch, cap(todo))
 	buffers := sync.Pool{New: func() any { return new([]byte) }}
+	// A panic fails the pass like any other error.
+	start := func(work func() error) { group.Go(func() error { return fault.Try(work) }) }
 
 	for range s.workers {
-		group.Go(func() error {
+		start(func() error {
 			work := s.newWorker()
 			for b := range todo {
 				b.results = make([]result, len(b.pieces))
@@ -72,9 +76,12 @@ func (s stage) run(ctx context.Context, in io.Reader) error {
 		})
 	}
 
-	group.Go(func() error {
+	start(func() error {
 		for b := range inOrder {
-			<-b.worked
+			select {
+			case <-b.worked:
+			case <-ctx.Done(): // its worker may have panicked
+			}
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -91,7 +98,7 @@ func (s stage) run(ctx context.Context, in io.Reader) error {
 		return nil
 	})
 
-	group.Go(func() error {
+	start(func() error {
 		defer close(todo)
 		defer close(inOrder)
 		newBatch := func() *batch {
@@ -101,7 +108,11 @@ func (s stage) run(ctx context.Context, in io.Reader) error {
 		send := func() error {
 			select {
 			case inOrder <- b:
-				todo <- b
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			select {
+			case todo <- b:
 				b = newBatch()
 				return nil
 			case <-ctx.Done():

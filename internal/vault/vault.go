@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // Kind says what a secret is, and so into which fields it may go.
@@ -157,9 +159,9 @@ func (v *Vault) AllowsOrigin(name, url string) bool {
 // joins one for each entry that failed; those are tried again at their next use.
 func (v *Vault) Load(ctx context.Context) error {
 	errs := make([]error, len(v.secrets))
-	var all sync.WaitGroup
+	var all fault.Tasks
 	for i, s := range v.secrets {
-		all.Go(func() { errs[i] = v.resolve(ctx, s) })
+		all.Go(func() { errs[i] = v.resolve(ctx, s) }, func(err error) { errs[i] = named(s.Name, err) })
 	}
 	all.Wait()
 	return errors.Join(errs...)

@@ -166,7 +166,7 @@ func (p *Pool) Providers(ctx context.Context, only string) []ProviderStatus {
 	f := p.fleet
 	members := f.named(only)
 	statuses := make([]ProviderStatus, len(members))
-	var checks sync.WaitGroup
+	var checks fault.Group
 	for i, m := range members {
 		checks.Go(func() {
 			conn, err := (&net.Dialer{Timeout: 2 * time.Second}).DialContext(ctx, "tcp", m.address)

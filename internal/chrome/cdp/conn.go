@@ -67,20 +67,21 @@ func NewConn(t Transport) *Conn {
 }
 
 // Run serves the connection until it ends. handle gets each event in order,
-// and must not wait for a reply.
+// and must not wait for a reply. If handle panics, the connection is closed,
+// so that no reply can overtake an event that was not handled.
 func (c *Conn) Run(handle func(Event)) {
-	var writer sync.WaitGroup
-	writer.Go(c.write)
+	var writer fault.Tasks
+	writer.Go(c.write, func(error) { c.Close() })
+	defer writer.Wait()
+	defer c.Close()
 	for {
 		message, err := c.transport.Read()
 		if err != nil {
-			break
+			return
 		}
 		c.heard.Store(time.Now().UnixNano())
 		c.deliver(message, handle)
 	}
-	c.Close()
-	writer.Wait()
 }
 
 func (c *Conn) deliver(message string, handle func(Event)) {

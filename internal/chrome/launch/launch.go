@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // Options says how to start a browser.
@@ -76,10 +77,10 @@ func Start(o Options) (*Process, error) {
 		p.cleanup()
 		return nil, fmt.Errorf("starting the browser: %w", err)
 	}
-	go func() {
+	fault.Go(func() {
+		defer close(p.exited)
 		_ = p.cmd.Wait()
-		close(p.exited)
-	}()
+	}, nil)
 	return p, nil
 }
 
@@ -123,10 +124,10 @@ func (p *Process) start() error {
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Wait gives the browser some time to exit by itself.
-func (p *Process) Wait(patience time.Duration) {
+func (p *Process) Wait(timeout time.Duration) {
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 }
 

@@ -3,9 +3,10 @@ package launch
 import (
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const (
@@ -26,8 +27,8 @@ func tempProfile() (dir string, remove func(), err error) {
 		return "", nil, err
 	}
 	_ = os.Link(lock.Path(), filepath.Join(dir, ownerFile)) // without it the profile is merely never swept
-	var sweeping sync.WaitGroup
-	sweeping.Go(sweep)
+	var sweeping fault.Tasks
+	sweeping.Go(sweep, nil) // the next launch sweeps again
 	return dir, func() {
 		sweeping.Wait()
 		_ = lock.Close()

@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/netip"
 	"time"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const (
@@ -68,10 +70,10 @@ func (n network) dialAny(ctx context.Context, addrs []netip.Addr, port uint16) (
 		var next <-chan time.Time
 		if len(addrs) > 0 {
 			addr := netip.AddrPortFrom(addrs[0].Unmap(), port)
-			go func() {
+			fault.Go(func() {
 				conn, err := n.dial(ctx, addr)
 				attempts <- attempt{conn, err}
-			}()
+			}, func(err error) { attempts <- attempt{err: err} })
 			addrs, pending, next = addrs[1:], pending+1, time.After(nextAddressDelay)
 		}
 		select {

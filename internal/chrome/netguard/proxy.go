@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const (
@@ -32,7 +34,7 @@ type Proxy struct {
 
 	ctx    context.Context // ends at Close
 	cancel context.CancelFunc
-	tasks  sync.WaitGroup
+	tasks  fault.Tasks
 
 	mu       sync.Mutex
 	failures []failure // oldest first
@@ -65,12 +67,12 @@ func listen(policy *Policy, up *upstream, n network) (*Proxy, error) {
 		<-p.ctx.Done()
 		listener.Close()
 		openProxies.CompareAndDelete(p.addr, p)
-	})
+	}, nil)
+	serve := p.serveSOCKS
 	if p.speaksHTTP() {
-		p.tasks.Go(func() { p.serveHTTP(listener) })
-	} else {
-		p.tasks.Go(func() { p.serveSOCKS(listener) })
+		serve = p.serveHTTP
 	}
+	p.tasks.Go(func() { serve(listener) }, func(error) { p.cancel() })
 	return p, nil
 }
 
@@ -137,7 +139,7 @@ func (p *Proxy) connect(t target) (conn net.Conn, err error) {
 
 // closeWith closes c when ctx ends or the returned function is called.
 func closeWith(ctx context.Context, c io.Closer) func() {
-	stop := context.AfterFunc(ctx, func() { c.Close() })
+	stop := fault.OnDone(ctx, func() { c.Close() })
 	return func() {
 		stop()
 		c.Close()
@@ -146,13 +148,13 @@ func closeWith(ctx context.Context, c io.Closer) func() {
 
 // relay copies bytes both ways until both sides have ended.
 func relay(a, b net.Conn) {
-	var other sync.WaitGroup
-	other.Go(func() { pour(a, b) })
-	pour(b, a)
+	var other fault.Tasks
+	other.Go(func() { copyOneWay(a, b) }, func(error) { a.Close() })
+	copyOneWay(b, a)
 	other.Wait()
 }
 
-func pour(dst, src net.Conn) {
+func copyOneWay(dst, src net.Conn) {
 	_, err := io.Copy(dst, src)
 	if tcp, ok := dst.(*net.TCPConn); ok && err != nil {
 		// Pass a reset on as a reset, or a cut response would look whole.

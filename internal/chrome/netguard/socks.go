@@ -38,7 +38,7 @@ func (p *Proxy) serveSOCKS(listener net.Listener) {
 			}
 			continue
 		}
-		p.tasks.Go(func() { p.handleSOCKS(client) })
+		p.tasks.Go(func() { p.handleSOCKS(client) }, nil) // a panic closes this one connection
 	}
 }
 

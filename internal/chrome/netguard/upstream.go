@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/proxy"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const maxConnectReply = 64 << 10
@@ -108,7 +110,7 @@ func (u *upstream) tunnelHTTP(ctx context.Context, t target) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	stop := fault.OnDone(ctx, func() { conn.Close() })
 	early, err := u.requestTunnel(conn, t)
 	if !stop() {
 		err = ctx.Err()
