@@ -51,9 +51,10 @@ type rules struct {
 // Engine holds a policy and the secrets learned under it. It is safe for
 // concurrent use.
 type Engine struct {
-	rules  *rules
-	parent *Engine
-	memory memory
+	rules   *rules
+	parent  *Engine
+	memory  memory
+	handles handles
 }
 
 // New returns an engine for the policy, or an error that names the bad entry.

@@ -1,31 +1,54 @@
 package redact
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Marker stands in for a secret, whatever its length.
 const Marker = "[REDACTED]"
 
-// maxMarker is the length of the longest spelling of a numbered marker.
-const maxMarker = len("%5BREDACTED%3A9999999999%5D")
+// handleStem starts a handle, such as [HIDDEN:7]: the marker that stands in for an opaque value at the strict level.
+const handleStem = "[HIDDEN:"
 
-// HasMarker reports whether s holds a marker: plain or numbered, in any case,
-// URL-encoded or not.
+// maxMarker is the length of the longest spelling of a numbered marker.
+const maxMarker = len("%255BREDACTED%253A9999999999%255D")
+
+// HasMarker reports whether s holds a marker: plain, numbered or a handle, in
+// any case, URL-encoded or not.
 func HasMarker(s string) bool {
-	for i := range len(s) {
-		if markerLen(s[i:]) > 0 {
-			return true
+	start, _ := nextMarker(s, 0)
+	return start < len(s)
+}
+
+// nextMarker returns the range of the first marker from s[i] on, or len(s) twice.
+func nextMarker(s string, i int) (start, end int) {
+	for ; i < len(s); i++ {
+		if !opensMarker(s[i]) {
+			continue
+		}
+		if n := markerLen(s[i:]); n > 0 {
+			return i, i + n
 		}
 	}
-	return false
+	return len(s), len(s)
 }
+
+func opensMarker(c byte) bool { return c == '[' || c == '%' || c == '\\' }
 
 func isMarker(s string) bool { return s != "" && markerLen(s) == len(s) }
 
 // markerLen returns the length of the marker that s starts with, or 0.
 func markerLen(s string) int {
-	if s == "" || s[0] != '[' && s[0] != '%' && s[0] != '\\' {
+	if s == "" || !opensMarker(s[0]) {
 		return 0
 	}
+	length, _, _ := parseMarker(s)
+	return length
+}
+
+// parseMarker reads the marker that s starts with. Its length is 0 if there is none.
+func parseMarker(s string) (length int, isHandle bool, number string) {
 	n := 0
 	take := func(spellings ...string) bool {
 		for _, spelling := range spellings {
@@ -36,22 +59,62 @@ func markerLen(s string) int {
 		}
 		return false
 	}
-	if !take("[", "%5B", "%255B", `\[`) || !take("REDACTED") {
-		return 0
+	if !take("[", "%5B", "%255B", `\[`) {
+		return 0, false, ""
 	}
-	if take(":", "%3A") {
-		first := n
-		for n-first < 10 && isDigit(at(s, n)) {
-			n++
+	if isHandle = take("HIDDEN"); !isHandle && !take("REDACTED") {
+		return 0, false, ""
+	}
+	numbered := take(":", "%3A", "%253A", `\:`)
+	if numbered {
+		number = s[n:digits.end(upTo(s, n+10), n)]
+		n += len(number)
+	}
+	if (numbered || isHandle) && number == "" || !take("]", "%5D", "%255D", `\]`) {
+		return 0, false, ""
+	}
+	return n, isHandle, number
+}
+
+// eachHandle visits the handles in s, in any of their spellings.
+func eachHandle(s string, visit func(start, end, number int)) {
+	for start, end := nextMarker(s, 0); start < len(s); start, end = nextMarker(s, end) {
+		if _, isHandle, digits := parseMarker(s[start:]); isHandle {
+			number, _ := strconv.Atoi(digits) // one too large is no handle's number either way
+			visit(start, end, number)
 		}
-		if n == first {
-			return 0
+	}
+}
+
+// RespellMarkers returns s with each marker in its plain spelling, passed through spell if that is not nil.
+func RespellMarkers(s string, spell func(marker string) string) string {
+	var out strings.Builder
+	done := 0
+	for start, end := nextMarker(s, 0); start < len(s); start, end = nextMarker(s, end) {
+		marker := Marker
+		if _, isHandle, number := parseMarker(s[start:]); isHandle {
+			marker = handleStem + number + "]"
+		} else if number != "" {
+			marker = strings.TrimSuffix(Marker, "]") + ":" + number + "]"
 		}
+		if spell != nil {
+			marker = spell(marker)
+		}
+		out.WriteString(s[done:start] + marker)
+		done = end
 	}
-	if !take("]", "%5D", "%255D", `\]`) {
-		return 0
+	if done == 0 {
+		return s
 	}
-	return n
+	return out.String() + s[done:]
+}
+
+// MarkerStart returns where the marker starts that a cut before s[i] would split, or else i.
+func MarkerStart(s string, i int) int {
+	if start, _, ok := markerAround(s, i); ok {
+		return start
+	}
+	return i
 }
 
 // markerAround returns the range of the marker that s[i] is part of.

@@ -17,6 +17,7 @@ const (
 	KindLearned  Kind = "learned"
 	KindPattern  Kind = "pattern"
 	KindPersonal Kind = "personal"
+	KindHidden   Kind = "hidden" // no secret, but opaque: only at the strict level
 )
 
 // Finding describes one replacement. It holds nothing secret.
@@ -45,6 +46,13 @@ type Options struct {
 	OnFinding func(Finding)
 	// Mark returns the replacement for a decoded secret; nil gives Marker.
 	Mark func(secret string) string
+	// SeenOn is the origin on which the values that this pass hides may be put
+	// back. Set it only for text that comes from that origin or was sent to it.
+	SeenOn string
+	// Unredacted says that the text is as a page wrote it, so that any handle in it is forged.
+	Unredacted bool
+
+	secretsOnly bool
 }
 
 // A Pass redacts. It never learns. Each method returns its input, without
@@ -133,6 +141,9 @@ func (p Pass) scan(in input) *scanner {
 	sc := newScanner(p.engine)
 	sc.origin, sc.withIPs, sc.guesses = p.options.Origin, p.options.IPAddresses, p.options.Guesses
 	sc.read(in)
+	if p.engine.Strict() && !p.options.secretsOnly {
+		p.hideOpaque(sc, in.text)
+	}
 	if len(sc.hits) > 0 {
 		sc.merge()
 		sc.hits = fitToJSON(in.text, sc.hits)
@@ -149,10 +160,12 @@ func (p Pass) replace(s string, hits []hit) string {
 	from := 0
 	for _, h := range hits {
 		mark := Marker
-		if p.options.Mark != nil {
+		if h.Kind == KindHidden {
+			mark = p.handleOf(h)
+		} else if p.options.Mark != nil {
 			mark = p.options.Mark(strings.Clone(h.secret))
 		}
-		if p.options.OnFinding != nil {
+		if p.options.OnFinding != nil && mark != "" {
 			p.options.OnFinding(p.finding(h))
 		}
 		for _, part := range [...]string{s[from:h.Start], h.quote, mark, h.quote} {
@@ -168,7 +181,7 @@ func (p Pass) replace(s string, hits []hit) string {
 func (p Pass) finding(h hit) Finding {
 	f := h.Finding
 	quiet := p.engine.Pass(Options{})
-	if len(f.Name) > maxKey || shapes.Opaque(f.Name) || f.Name != "" && quiet.Text(f.Name) != f.Name {
+	if len(f.Name) > maxKey || shapes.Opaque(f.Name) || f.Name != "" && len(quiet.Spans(f.Name)) > 0 {
 		f.Name = ""
 	}
 	f.Name = strings.Clone(f.Name)
