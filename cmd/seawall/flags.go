@@ -50,6 +50,7 @@ type serverFlags struct {
 	AllowHost      []string `env:"SEAWALL_ALLOW_HOST" placeholder:"HOST" help:"Let the browser reach only these hosts. Repeatable."`
 	Profile        string   `env:"SEAWALL_PROFILE" placeholder:"NAME" help:"Start with the sign-ins saved by 'seawall login'."`
 	AuditLog       pathFlag `env:"SEAWALL_AUDIT_LOG" placeholder:"FILE" help:"Write a hash-chained line for each call."`
+	Strict         bool     `env:"SEAWALL_STRICT" help:"Also hide every other value of 16 characters or more that looks generated, as [HIDDEN:n]."`
 	UnsafeEvaluate bool     `env:"SEAWALL_UNSAFE_EVALUATE" help:"Register browser_evaluate, with which an agent can get any secret past the firewall."`
 	LogLevel       string   `env:"SEAWALL_LOG_LEVEL" default:"warn" placeholder:"LEVEL" help:"debug, info, warn, error or off."`
 }
@@ -64,7 +65,9 @@ func (f *serverFlags) config(app *app) (protocol.Config, error) {
 	if err != nil {
 		return config, err
 	}
-	return config, file.Apply(&config)
+	err = file.Apply(&config)
+	config.Firewall.Strict = config.Firewall.Strict || f.Strict
+	return config, err
 }
 
 func (f *serverFlags) server(app *app) (*protocol.Server, error) {

@@ -24,6 +24,7 @@ type harCmd struct {
 type harInput struct {
 	In           string `arg:"" help:"The HAR file, or - for standard input."`
 	PersonalData bool   `help:"Also treat email addresses, phone numbers, IBANs and IP addresses as secrets."`
+	Strict       bool   `env:"SEAWALL_STRICT" help:"Also hide every other value of 16 characters or more that looks generated, as [HIDDEN:n]."`
 }
 
 // run opens the input, and hands it to do with a job under the configured policy.
@@ -33,6 +34,7 @@ func (h harInput) run(app *app, do func(harfile.Job, io.Reader) (*harfile.Result
 		return nil, err
 	}
 	policy.PersonalData = policy.PersonalData || h.PersonalData
+	policy.Strict = policy.Strict || h.Strict
 	engine, err := redact.New(redact.Policy(policy))
 	if err != nil {
 		return nil, err

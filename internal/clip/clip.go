@@ -2,7 +2,6 @@
 package clip
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/seawall/seawall/internal/redact"
@@ -21,11 +20,7 @@ func Boundary(s string, at int) int {
 	if at >= len(s) {
 		return len(s)
 	}
-	at = max(at, 0)
-	from := max(0, at-len(redact.Marker)+1)
-	if i := strings.Index(s[from:min(len(s), at+len(redact.Marker)-1)], redact.Marker); i >= 0 {
-		return from + i
-	}
+	at = redact.MarkerStart(s, max(at, 0))
 	for at > 0 && !utf8.RuneStart(s[at]) {
 		at--
 	}

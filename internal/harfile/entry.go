@@ -41,8 +41,9 @@ func checkEntry(entryJSON []byte) error {
 
 // learner is the inspector of the first pass. It changes nothing.
 type learner struct {
-	learn redact.Learner
-	names *pseudonyms // nil unless markers are numbered
+	engine *redact.Engine
+	learn  redact.Learner
+	names  *pseudonyms // nil unless markers are numbered
 }
 
 func (l learner) Text(s string) string {
@@ -80,7 +81,11 @@ func (l learner) RequestBody(contentType, body string) (clean, withheld string) 
 	return l.seen(body), ""
 }
 
+// seen keeps the numbers that an earlier redaction has left in s from being used again.
 func (l learner) seen(s string) string {
+	if l.engine.Strict() {
+		l.engine.ReserveHandles(s)
+	}
 	if l.names != nil {
 		l.names.reserve(s)
 	}

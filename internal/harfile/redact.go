@@ -114,7 +114,7 @@ func (j Job) learning(cuts *layout, names *pseudonyms) stage {
 		split:   cuts.record,
 		workers: workers(),
 		newWorker: func() func(piece) result {
-			w := &walker{inspect: learner{j.Engine.Learner(""), names}}
+			w := &walker{inspect: learner{j.Engine, j.Engine.Learner(""), names}}
 			return func(p piece) result {
 				w.walk(p.json)
 				return result{}
@@ -126,7 +126,7 @@ func (j Job) learning(cuts *layout, names *pseudonyms) stage {
 
 func (j Job) redacting(cuts *layout, names *pseudonyms, tally *tally, out *bufio.Writer) stage {
 	s := stage{split: cuts.replay, workers: workers()}
-	if names != nil {
+	if names != nil || j.Engine.Strict() {
 		s.workers = 1 // numbers follow the order of the file
 	}
 	s.newWorker = func() func(piece) result {

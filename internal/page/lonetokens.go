@@ -16,7 +16,7 @@ func (s *sanitizer) learnNamed(learner redact.Learner, text *Node) {
 	}
 	// In an XML document, as in <pin>4821</pin>. Custom elements have a dash, and their names are not keys.
 	if len(e.Tag) > 2 && !strings.Contains(e.Tag, "-") && s.isName(e.Tag) {
-		s.concealed[text] = s.engine.Pass(redact.Options{}).Pair(e.Tag, value) != value
+		s.concealed[text] = s.engine.Pass(redact.Options{}).SecretsOnly().Pair(e.Tag, value) != value
 	}
 	if len(value) < 12 || strings.Contains(value, " ") || !redact.TokenLike(value) {
 		return

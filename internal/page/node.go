@@ -254,4 +254,4 @@ func (p *Page) ByRef(ref string) (*Node, error) {
 func (d *Doc) Size() Rect { return d.contentSize }
 
 // Pass is the firewall as it applies to this page.
-func (p *Page) Pass() redact.Pass { return p.Root.pass }
+func (p *Page) Pass() redact.Pass { return p.Root.pass.SeenOn("") }

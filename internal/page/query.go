@@ -42,6 +42,10 @@ func (d *Doc) match(selector cascadia.Matcher) (found []*Node) {
 
 // Query returns the elements that match a CSS selector, in every frame and shadow root.
 func (p *Page) Query(ctx context.Context, selector string) ([]*Node, error) {
+	selector, err := p.quoteHandles(selector)
+	if err != nil {
+		return nil, err
+	}
 	group, err := cascadia.ParseGroup(selector)
 	if err != nil {
 		return nil, fault.New(fault.InvalidArguments, "selector is not valid CSS. Tags, ids, classes, attributes, combinators, "+

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -89,17 +90,24 @@ func (n *Node) isCardGroup() bool {
 // piece is a part of one text node that belongs to a secret.
 type piece struct {
 	start, end int
-	continues  bool // the secret began in an earlier node, which gets the marker
+	continues  bool         // the secret began in an earlier node, which gets the marker
+	handle     *hiddenValue // nil for a secret
 }
 
 func (s *sanitizer) redactText(d *Doc, texts []runs) {
 	pieces := map[*Node][]piece{}
 	for _, r := range texts {
 		for _, span := range d.pass.Spans(r.text) {
+			var handle *hiddenValue
+			if span.Kind == redact.KindHidden {
+				if handle = r.hiddenValue(&span); handle == nil {
+					continue
+				}
+			}
 			first := sort.Search(len(r.parts), func(i int) bool { return r.parts[i].at+len(r.parts[i].node.Text) > span.Start })
 			for i := first; i < len(r.parts) && r.parts[i].at < span.End; i++ {
 				part := r.parts[i]
-				pieces[part.node] = append(pieces[part.node], piece{max(0, span.Start-part.at), min(len(part.node.Text), span.End-part.at), i > first})
+				pieces[part.node] = append(pieces[part.node], piece{max(0, span.Start-part.at), min(len(part.node.Text), span.End-part.at), i > first, handle})
 			}
 		}
 	}
@@ -108,25 +116,26 @@ func (s *sanitizer) redactText(d *Doc, texts []runs) {
 			continues := false
 			for c := range n.Subtree() {
 				if c.is(isText) && strings.TrimSpace(c.Text) != "" {
-					pieces[c], continues = []piece{{0, len(c.Text), continues}}, true
+					pieces[c], continues = []piece{{0, len(c.Text), continues, nil}}, true
 				}
 			}
 		}
 	}
 	for n, concealed := range s.concealed {
 		if concealed && n.Doc == d && n.IsText() && n.Text != "" {
-			pieces[n] = []piece{{0, len(n.Text), false}}
+			pieces[n] = []piece{{end: len(n.Text)}}
 		}
 	}
 	d.cuts = map[*Node][]Cut{}
-	for n, list := range pieces {
-		s.found += n.cut(list)
+	// Handles are numbered in the order of the document.
+	for _, n := range slices.SortedFunc(maps.Keys(pieces), func(a, b *Node) int { return cmp.Compare(a.order, b.order) }) {
+		s.found += n.cut(pieces[n])
 	}
 }
 
 // cut replaces pieces of a text node, notes where they were, and returns how many markers it wrote.
 func (n *Node) cut(pieces []piece) (markers int) {
-	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.start, b.start) })
 	var text strings.Builder
 	var cuts []Cut
 	done, units := 0, 0
@@ -140,11 +149,14 @@ func (n *Node) cut(pieces []piece) (markers int) {
 	for i := 0; i < len(pieces); {
 		merged := pieces[i]
 		for i++; i < len(pieces) && pieces[i].start < merged.end; i++ {
+			if pieces[i].handle == nil {
+				merged.handle = nil
+			}
 			merged.end, merged.continues = max(merged.end, pieces[i].end), merged.continues || pieces[i].continues
 		}
 		text.WriteString(n.Text[done:merged.start])
 		if !merged.continues {
-			text.WriteString(redact.Marker)
+			text.WriteString(merged.handle.mark(n.Doc))
 			markers++
 		}
 		cuts = append(cuts, Cut{advance(merged.start), advance(merged.end)})

@@ -65,7 +65,7 @@ func (p *Page) sanitize(engine *redact.Engine, address string) error {
 	p.Docs = nil
 	p.collect(p.Root)
 	for _, d := range p.Docs {
-		d.pass = s.engine.Pass(redact.Options{Origin: d.Origin})
+		d.pass = s.engine.Pass(redact.Options{Origin: d.Origin, SeenOn: d.Origin, Unredacted: true})
 		s.redact(d, texts[d])
 	}
 	p.URL, p.Title, p.Redactions = p.Root.pass.URL(address), p.Root.pass.Text(p.Root.title), s.found

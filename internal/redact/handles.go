@@ -3,7 +3,6 @@ package redact
 import (
 	"crypto/sha256"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -96,7 +95,7 @@ func (t *handles) mark(spelling, origin string) string {
 			h.value, h.origins = strings.Clone(value), append(h.origins, strings.Clone(origin))
 		}
 	}
-	return handleStem + strconv.Itoa(h.number) + "]"
+	return handleText(h.number)
 }
 
 // has reports whether the value has been given a handle.

@@ -8,9 +8,6 @@ import (
 // Marker stands in for a secret, whatever its length.
 const Marker = "[REDACTED]"
 
-// handleStem starts a handle, such as [HIDDEN:7]: the marker that stands in for an opaque value at the strict level.
-const handleStem = "[HIDDEN:"
-
 // maxMarker is the length of the longest spelling of a numbered marker.
 const maxMarker = len("%255BREDACTED%253A9999999999%255D")
 
@@ -76,7 +73,8 @@ func parseMarker(s string) (length int, isHandle bool, number string) {
 	return n, isHandle, number
 }
 
-// eachHandle visits the handles in s, in any of their spellings.
+// eachHandle visits the handles in s, in any of their spellings. A handle, such
+// as [HIDDEN:7], is the marker that stands in for an opaque value at the strict level.
 func eachHandle(s string, visit func(start, end, number int)) {
 	for start, end := nextMarker(s, 0); start < len(s); start, end = nextMarker(s, end) {
 		if _, isHandle, digits := parseMarker(s[start:]); isHandle {
@@ -86,28 +84,21 @@ func eachHandle(s string, visit func(start, end, number int)) {
 	}
 }
 
-// RespellMarkers returns s with each marker in its plain spelling, passed through spell if that is not nil.
-func RespellMarkers(s string, spell func(marker string) string) string {
-	var out strings.Builder
-	done := 0
-	for start, end := nextMarker(s, 0); start < len(s); start, end = nextMarker(s, end) {
-		marker := Marker
-		if _, isHandle, number := parseMarker(s[start:]); isHandle {
-			marker = handleStem + number + "]"
-		} else if number != "" {
-			marker = strings.TrimSuffix(Marker, "]") + ":" + number + "]"
-		}
-		if spell != nil {
-			marker = spell(marker)
-		}
-		out.WriteString(s[done:start] + marker)
-		done = end
-	}
-	if done == 0 {
+// RespellHandles returns s with each handle in its plain spelling, passed through spell.
+func RespellHandles(s string, spell func(handle string) string) string {
+	if !strings.Contains(s, "HIDDEN") {
 		return s
 	}
+	var out strings.Builder
+	done := 0
+	eachHandle(s, func(start, end, number int) {
+		out.WriteString(s[done:start] + spell(handleText(number)))
+		done = end
+	})
 	return out.String() + s[done:]
 }
+
+func handleText(number int) string { return "[HIDDEN:" + strconv.Itoa(number) + "]" }
 
 // MarkerStart returns where the marker starts that a cut before s[i] would split, or else i.
 func MarkerStart(s string, i int) int {

@@ -45,8 +45,8 @@ func (e *Engine) PutBackInURL(address string, originOf func(address string) stri
 
 // CheckHandles returns the error of PutBack unless each handle in text may be used on one of the origins.
 // It is for a selector, which is matched against the redacted page and so needs no value.
-func (e *Engine) CheckHandles(text string, origins []string) error {
-	_, used, err := e.expand(text, func(string, handle) string { return "" })
+func (p Pass) CheckHandles(text string, origins []string) error {
+	_, used, err := p.engine.expand(text, func(string, handle) string { return "" })
 	for _, h := range used {
 		if !slices.ContainsFunc(origins, func(origin string) bool { return slices.Contains(h.origins, origin) }) {
 			return errElsewhere(h)
@@ -91,11 +91,11 @@ func (e *Engine) lookUp(number int) (h handle, err error) {
 	secrets := e.Pass(Options{}).SecretsOnly()
 	switch {
 	case h.number == 0:
-		err = fault.New(fault.InvalidArguments, "%s%d] stands for no value in this session. Copy the handle from a fresh snapshot.", handleStem, number)
+		err = fault.New(fault.InvalidArguments, "%s stands for no value in this session. Copy the handle from a fresh snapshot.", handleText(number))
 	case h.secret || secrets.Text(h.value) != h.value:
-		err = fault.New(fault.Blocked, "%s%d] has turned out to be a secret, and a secret is never put back. Follow a link by clicking its ref.", handleStem, number)
+		err = fault.New(fault.Blocked, "%s has turned out to be a secret, and a secret is never put back. Follow a link by clicking its ref.", handleText(number))
 	case h.value == "":
-		err = fault.New(fault.Blocked, "%s%d] cannot be put back: it was not seen on a web page, or is past the limits on hidden values. Follow a link by clicking its ref.", handleStem, number)
+		err = fault.New(fault.Blocked, "%s cannot be put back: it was not seen on a web page, or is past the limits on hidden values. Follow a link by clicking its ref.", handleText(number))
 	}
 	return h, err
 }
@@ -119,6 +119,6 @@ func (e *Engine) permit(used []handle, origin string) error {
 }
 
 func errElsewhere(h handle) error {
-	return fault.New(fault.Blocked, "%s%d] can be used only on the origin where it was seen: %s. To follow a link to another origin, click its ref.",
-		handleStem, h.number, strings.Join(h.origins, ", "))
+	return fault.New(fault.Blocked, "%s can be used only on the origin where it was seen: %s. To follow a link to another origin, click its ref.",
+		handleText(h.number), strings.Join(h.origins, ", "))
 }

@@ -83,7 +83,7 @@ func (r *Recording) Page(urlContains string, from, budget int) (har HAR, next in
 		}
 		text, err := jsonsize.Marshal(raw)
 		if err == nil {
-			text, err = harfile.RedactEntry(r.pass, text)
+			text, err = harfile.RedactEntry(r.pass.SeenOn(page.OriginOf(raw.Request.URL)), text)
 		}
 		if err == nil && len(text) >= budget && len(har.Log.Entries) == 0 {
 			text, err = shorten(text, budget-1)

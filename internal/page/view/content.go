@@ -50,7 +50,7 @@ func Markdown(ctx context.Context, root *page.Node, reader bool) (string, error)
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	)).ConvertNode(tree, converter.WithContext(ctx))
-	return restoreMarker.Replace(string(text)), err
+	return redact.RespellHandles(restoreMarker.Replace(string(text)), strings.Clone), err
 }
 
 // article picks out the main text, under its headline, if that is wanted. Its Node is nil where there is none.
