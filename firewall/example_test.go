@@ -2,8 +2,11 @@ package firewall_test
 
 import (
 	"fmt"
+	"io"
 	"log"
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"os"
 
 	"github.com/seawall/seawall/firewall"
@@ -53,4 +56,50 @@ func ExampleFirewall_Writer() {
 	defer logs.Close()
 	log.New(logs, "", 0).Print("GET /search?q=quiet%20walnut%20bicycle failed")
 	// Output: GET /search?q=[REDACTED] failed
+}
+
+func ExampleFirewall_Writer_goValues() {
+	fw, _ := firewall.New(firewall.Policy{})
+	logs := fw.Writer(os.Stdout)
+	defer logs.Close()
+	fmt.Fprintf(logs, "%+v\n", struct{ User, Password string }{"ada", "quiet walnut"})
+	fmt.Fprintf(logs, "%v\n", http.Header{"Accept": {"*/*"}, "X-Api-Key": {"made-up-42"}})
+	// Output:
+	// {User:ada Password:[REDACTED]}
+	// map[Accept:[*/*] X-Api-Key:[[REDACTED]]]
+}
+
+func ExampleFirewall_LogHandler() {
+	fw, _ := firewall.New(firewall.Policy{})
+	logger := slog.New(fw.LogHandler(slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{
+		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+			if attr.Key == slog.TimeKey {
+				return slog.Attr{} // only to keep this example's output the same
+			}
+			return attr
+		},
+	})))
+	logger.Info("signing in", "login", struct{ User, Password string }{"ada", "quiet walnut"}, "attempt", 2)
+	// Output: {"level":"INFO","msg":"signing in","login":{"User":"ada","Password":"[REDACTED]"},"attempt":2}
+}
+
+func ExampleFirewall_Transport() {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"access_token": "made-up-42"}`)
+	}))
+	defer server.Close()
+
+	fw, _ := firewall.New(firewall.Policy{})
+	client := &http.Client{Transport: fw.Transport(nil)}
+	resp, err := client.Get(server.URL)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(resp.Body)
+	fmt.Println("the program reads", string(body))
+	fmt.Println(fw.Text("the log says made-up-42 has expired"))
+	// Output:
+	// the program reads {"access_token": "made-up-42"}
+	// the log says [REDACTED] has expired
 }

@@ -1,5 +1,15 @@
 // Package firewall keeps credentials out of text, URLs, headers, bodies and logs.
 //
+// Start with [New], and put the firewall where your program's text leaves it:
+//
+//   - [Firewall.LogHandler] wraps a [log/slog] handler.
+//   - [Firewall.Writer] wraps any other log or output.
+//   - [Firewall.Transport] wraps an HTTP client's transport. It changes nothing,
+//     but teaches the firewall the tokens and cookies that pass, so that they
+//     are redacted even where they have no name.
+//   - [Firewall.Text], [Firewall.URL], [Firewall.Header] and [Firewall.Body]
+//     redact one value, and [Firewall.Learn] adds a secret that you hold.
+//
 // A value is a secret because of its place (an Authorization header, a
 // sensitive name), its shape (a vendor's token format, a JWT, a card number),
 // or because it was once seen as one. Only values are replaced, by [Marker]:
@@ -44,16 +54,19 @@ type Policy struct {
 // each method first learns from its input and then redacts it, so a token
 // seen in a header is gone from every later text. It forgets nothing, and
 // grows by about 200 bytes a secret. Make one with [New]. It is safe for
-// concurrent use.
-type Firewall redact.Engine
+// concurrent use, and printing it shows nothing that it has learned.
+type Firewall redact.Handle
 
 // New returns a firewall for the policy, or an error that names the bad entry.
 func New(policy Policy) (*Firewall, error) {
 	engine, err := redact.New(redact.Policy(policy))
-	return (*Firewall)(engine), err
+	if err != nil {
+		return nil, err
+	}
+	return (*Firewall)(redact.NewHandle(engine)), nil
 }
 
-func (f *Firewall) engine() *redact.Engine  { return (*redact.Engine)(f) }
+func (f *Firewall) engine() *redact.Engine  { return (*redact.Handle)(f).Engine() }
 func (f *Firewall) learner() redact.Learner { return f.engine().Learner("") }
 func (f *Firewall) pass() redact.Pass       { return f.engine().Pass(redact.Options{}) }
 
@@ -77,11 +90,7 @@ func (f *Firewall) URL(url string) string {
 // Header returns a redacted copy of the header. Cookie names, cookie
 // attributes and the authorization scheme stay.
 func (f *Firewall) Header(header http.Header) http.Header {
-	for name, values := range header {
-		for _, value := range values {
-			f.learner().Header(name, value)
-		}
-	}
+	f.learnHeader(header)
 	clean := header.Clone()
 	for name, values := range clean {
 		for i, value := range values {
@@ -89,6 +98,14 @@ func (f *Firewall) Header(header http.Header) http.Header {
 		}
 	}
 	return clean
+}
+
+func (f *Firewall) learnHeader(header http.Header) {
+	for name, values := range header {
+		for _, value := range values {
+			f.learner().Header(name, value)
+		}
+	}
 }
 
 // Body redacts a body, whatever its content type claims.

@@ -17,9 +17,24 @@ const (
 // It holds back an unfinished line or private key, so that a secret split over
 // two writes is still caught. A line of more than 8 MiB is replaced whole.
 // Close writes what is held back, and leaves w open.
+//
+// It reads maps and structs as fmt prints them. A struct printed with %v has
+// no field names, so only a secret that is known or has a token's shape is
+// found in it: use %+v.
 func (f *Firewall) Writer(w io.Writer) io.WriteCloser {
-	return &writer{firewall: f, out: w}
+	lines := &writer{firewall: f, out: w}
+	return &writeCloser{lines.Write, lines.Close}
 }
+
+// writeCloser keeps a writer's unredacted buffer out of fmt's reach, which
+// follows pointers but not functions.
+type writeCloser struct {
+	write func([]byte) (int, error)
+	close func() error
+}
+
+func (w *writeCloser) Write(p []byte) (int, error) { return w.write(p) }
+func (w *writeCloser) Close() error                { return w.close() }
 
 type writer struct {
 	firewall *Firewall

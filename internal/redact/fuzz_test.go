@@ -80,6 +80,7 @@ var hostileUnits = []string{
 	"token=", "token:", "&token=", "?code=", "?sid=a", `"token":[`, `"token":{`, `"token":"`, `token="`, `token="""`, `"value":"a",`, "password: |\n ",
 	"<token>", "<th>", "<td>12345", "ABCD: ABC2 ", "<token><a>", "<token a='", "<input ", "<input a='", `<a name="token" `, `<a name="token">`, "a<b>", ">a1b2c3d4<", "<value>",
 	"Cookie: a=", "Cookie: a=b;", "Cookie: a=b ", "Authorization: Digest a=", "a://", "a://a:a/", " is ", " is a1", "a b: 1", "：",
+	" token:a", " token:[", "{token:{a:", "map[token:", " Name:token Value:", ", token:", " token: a:", "token:struct {",
 	"%25", "%41\"", `\`, "&amp;", "-BEGIN PRIVATE KEY-----", "eyJhbGciOi", "eyJhbGciOi-", "eyJhbGciOiaaaaaaaaaaa.", "ghp_", "sk-", "AKIA-", "/reset/a1b2c3d4e5f6g7h8",
 	"a", "41", "4242 ", "YWFh", "a1b2c3d4e5f6g7h8 ", "a1b2c3d4e5f6g7h8+", "form-data; name=token\n\n", "form-data; name=sid\n\n--", " -u a:", "@a.", " ",
 }

@@ -65,6 +65,9 @@ func (l *layer) pair(i int) {
 	if len(k.name) > 1 {
 		class = l.names.Of(k.name)
 	}
+	if s[i] == ':' && (class != names.Harmless || mayBeGoField(k.name)) && l.goField(k, i) {
+		return
+	}
 	if class != names.Harmless && l.named(k, class, i, after) {
 		return
 	}

@@ -99,7 +99,7 @@ type layer struct {
 	// Where each kind of look-around last ended. None goes over the same text
 	// twice, which keeps the scan linear.
 	taken, walked, tagEnd, elementEnd, partEnd, parametersEnd int
-	runEnd, tokenEnd, escapedEnd, joinedEnd                   int
+	runEnd, tokenEnd, escapedEnd, joinedEnd, walkedGo         int
 	base64End                                                 [4]int // by alignment
 	query                                                     query
 	queryEnd                                                  int
