@@ -122,3 +122,11 @@ func errElsewhere(h handle) error {
 	return fault.New(fault.Blocked, "%s can be used only on the origin where it was seen: %s. To follow a link to another origin, click its ref.",
 		handleText(h.number), strings.Join(h.origins, ", "))
 }
+
+// HasHandle reports whether s holds a [HIDDEN:n] that PutBack would act on. At the standard level it never does.
+func (e *Engine) HasHandle(s string) (found bool) {
+	if e.Strict() {
+		eachHandle(s, func(int, int, int) { found = true })
+	}
+	return found
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
-	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/vault"
 )
 
@@ -106,18 +105,17 @@ func (r *Runner) Do(ctx context.Context, step Step) error {
 	if !ok {
 		return invalid("type is not a step type.")
 	}
-	for _, text := range append([]*string{step.Value, step.DialogText, step.typedText()}, pointers(step.Values)...) {
-		if text != nil && redact.HasMarker(*text) {
-			return browser.ErrMarker
-		}
-	}
 	if err := r.turnTo(ctx, step); err != nil {
+		return err
+	}
+	step, err := r.putBack(ctx, step)
+	if err != nil {
 		return err
 	}
 	r.acted = browser.Of(r.Page.Root)
 	r.action = r.Tab.Begin(step.answer())
 	defer r.action.End()
-	err := perform(r, ctx, step)
+	err = perform(r, ctx, step)
 	if err == nil && step.Submit {
 		err = r.pressEnter(ctx, step)
 	}

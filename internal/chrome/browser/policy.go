@@ -24,6 +24,10 @@ func (s *Session) CheckURL(address string) (string, error) {
 	if address == "about:blank" {
 		return address, nil
 	}
+	address, err := s.engine.PutBackInURL(address, page.OriginOf)
+	if err != nil {
+		return "", err
+	}
 	if redact.HasMarker(address) {
 		return "", ErrMarker
 	}
