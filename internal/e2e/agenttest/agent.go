@@ -7,8 +7,8 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -203,10 +203,17 @@ func Token() string {
 	return "k7" + text[:10] + strings.ToLower(text[10:20]) + "4Q"
 }
 
+// packageDir is where go test starts a package's tests. It is read before any test can change it.
+var packageDir, _ = os.Getwd()
+
 // Root is the top folder of the project.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	for dir := packageDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "spec", "results.json")); err == nil {
+			return dir
+		}
+	}
+	panic("the tests must run inside the project, not in " + packageDir)
 }
 
 var resultSchemas = sync.OnceValue(func() map[string]*jsonschema.Schema {
