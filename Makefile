@@ -7,7 +7,7 @@ JSLINT = scripts/jslint
 # npm writes this file at the end of an install.
 INSTALLED = node_modules/.package-lock.json
 
-.PHONY: build demo test fixtures lint lint-js generate fuzz soak bench dist release-check
+.PHONY: build demo test fixtures lint lint-js generate fuzz soak apps bench dist release-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/seawall ./cmd/seawall
@@ -54,6 +54,12 @@ fuzz:
 
 soak:
 	go test ./internal/e2e/faults -run Soak -calls 5000 -v -timeout 30m
+
+# Real applications, one at a time; see docs/real-apps.md. APP picks one, LEVEL one firewall level, and SEAWALL another binary.
+apps: build
+	@scripts/need.sh browser npm
+	SEAWALL_APPS_BINARY=$(abspath $(or $(SEAWALL),bin/seawall)) go test -tags apps -p 1 -count 1 -timeout 2h -v \
+		-run '$(if $(APP),(?i)^Test$(subst -,,$(APP))$$)/$(LEVEL)' ./internal/e2e/apps/...
 
 bench: build
 	@scripts/need.sh browser npm ps
