@@ -150,6 +150,9 @@ func (l *layer) dispatch(t *triggerTable, state uint64, i int) {
 	fired := func(which trigger) bool { return state&t.ends[which] != 0 }
 	switch {
 	case fired(separatorTrigger):
+		if m, ok := shapes.PaddedKey(l.s, i); ok {
+			l.addMatch(KindShape, m)
+		}
 		l.pair(i)
 		return
 	case fired(signTrigger) && l.s[i] == '<':
@@ -208,7 +211,7 @@ func (l *layer) run(start int) {
 }
 
 // leadChars are those of a token's prefix that can come before its long run.
-var leadChars = only(alnumChars + "_-./~+")
+var leadChars = only(alnumChars + "_-./~+!|")
 
 // card looks for a card number at s[i]. One number in ten passes the Luhn
 // check, so one that is named as an id stays.

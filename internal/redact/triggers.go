@@ -69,8 +69,9 @@ var triggers = sync.OnceValue(func() *triggerTable {
 	}
 
 	// A key of one letter, as minified code is full of, is not worth a stop.
+	// "+" and "/" are there for the padding of a key in base64.
 	const keyEnd = alnumChars + "_-\"'`])*"
-	add(separatorTrigger, withNonASCII(only(keyEnd)), withNonASCII(only(keyEnd+" \t")), only("=:"))
+	add(separatorTrigger, withNonASCII(only(keyEnd+"+/")), withNonASCII(only(keyEnd+" \t")), only("=:"))
 	add(separatorTrigger, blanks, blanks, only("=:"))
 	add(signTrigger, only(`<%\&@`))
 	add(wideColonTrigger, literally("：")...)

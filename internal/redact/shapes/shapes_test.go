@@ -1,10 +1,12 @@
 package shapes
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // body returns n made-up characters of an alphabet.
@@ -51,5 +53,13 @@ func TestTokenLike(t *testing.T) {
 	for _, value := range []string{"k7Tma4R", "midnight", "Password", "two words 42", "getElementsByTagName", "same-origin", "Europe/Berlin", "2024-05-01T10:00:00Z",
 		"1700000000", "1920x1080", "v10.2.13", "ada42@example.com", "https://example.com/a1", "/orders/42/items", "Sicherheitseinstellungen", "パスワードを入力"} {
 		assert.False(t, TokenLike(value), value)
+	}
+}
+
+func TestEveryPatternIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/token-formats.md")
+	require.NoError(t, err)
+	for _, f := range patternFormats {
+		assert.Contains(t, string(page), "`"+f.rule+"`")
 	}
 }

@@ -1,6 +1,7 @@
 package shapes
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -19,11 +20,10 @@ const (
 	Path                // URLSafe and /
 	Base64              // URLSafe and + / =
 	Padded              // Dotted and =
-	Unreserved          // Dotted and ~
 )
 
 var alphabets = func() (table [256]Alphabet) {
-	const withDot = Dotted | Padded | Unreserved
+	const withDot = Dotted | Padded
 	const withDash = URLSafe | Path | Base64 | withDot
 	for i := range table {
 		c := byte(i)
@@ -38,7 +38,7 @@ var alphabets = func() (table [256]Alphabet) {
 		}
 	}
 	table['_'], table['-'], table['.'] = Word|withDash, withDash, withDot
-	table['/'], table['+'], table['='], table['~'] = Path|Base64, Base64, Base64|Padded, Unreserved
+	table['/'], table['+'], table['='] = Path|Base64, Base64, Base64|Padded
 	return table
 }()
 
@@ -64,16 +64,18 @@ type prefixed struct {
 	format *Format
 }
 
-// index finds the formats by the first two bytes of their prefixes.
+// index finds the formats by the first two bytes of their prefixes and marks.
 type index struct {
-	known   [1 << 16 / 64]uint64
-	formats map[uint16][]prefixed
+	known      [1 << 16 / 64]uint64
+	formats    map[uint16][]prefixed
+	patterns   map[uint16][]markedPattern
+	hasPattern [256]bool // by a mark's first byte, to save a look-up in patterns
 }
 
 func pairAt(s string, i int) uint16 { return uint16(s[i])<<8 | uint16(s[i+1]) }
 
 var formatIndex = sync.OnceValue(func() *index {
-	x := &index{formats: map[uint16][]prefixed{}}
+	x := &index{formats: map[uint16][]prefixed{}, patterns: map[uint16][]markedPattern{}}
 	mark := func(pair uint16) { x.known[pair/64] |= 1 << (pair % 64) }
 	for i := range Formats {
 		for prefix := range strings.FieldsSeq(Formats[i].Prefixes) {
@@ -82,10 +84,18 @@ var formatIndex = sync.OnceValue(func() *index {
 			mark(pair)
 		}
 	}
-	for _, f := range markedFormats {
-		mark(pairAt(f.mark, 0))
+	for i := range patternFormats {
+		f := &patternFormats[i]
+		pattern := regexp.MustCompile("^" + f.pattern)
+		for literal := range strings.FieldsSeq(f.marks) {
+			pair := pairAt(literal, 0)
+			x.patterns[pair] = append(x.patterns[pair], markedPattern{literal, f, pattern})
+			x.hasPattern[literal[0]] = true
+			mark(pair)
+		}
 	}
 	mark(pairAt("ey", 0))
+	mark(pairAt("ew", 0))
 	mark(pairAt("AA", 0))
 	return x
 })
@@ -100,14 +110,14 @@ const MaxLead = 128
 // start of a word.
 func Token(s string, from, to int) (Match, bool) {
 	x := formatIndex()
-	for i := from; i < min(to, len(s)-MinRun); i++ {
+	for i := from; i < min(to, len(s)-1); i++ {
 		if pair := pairAt(s, i); x.known[pair/64]>>(pair%64)&1 == 0 {
 			continue
 		}
-		if m, ok := markedAround(s, i); ok {
+		if m, ok := x.patternAt(s, i); ok {
 			return m, true
 		}
-		if isAlnum(at(s, i-1)) && !isUnmistakable(s[i:i+8]) {
+		if i >= len(s)-MinRun || isAlnum(at(s, i-1)) && !isUnmistakable(s[i:i+8]) {
 			continue
 		}
 		if m, ok := x.tokenAt(s, i); ok {
@@ -117,22 +127,14 @@ func Token(s string, from, to int) (Match, bool) {
 	return Match{}, false
 }
 
-// markedAround returns the token whose inner mark is at s[i].
-func markedAround(s string, i int) (Match, bool) {
-	for k := range markedFormats {
-		f := &markedFormats[k]
-		if s[i] != f.mark[0] || !strings.HasPrefix(s[i:], f.mark) {
-			continue
+// patternAt returns the token of a patternFormat whose mark is at s[i].
+func (x *index) patternAt(s string, i int) (Match, bool) {
+	if x.hasPattern[s[i]] {
+		for _, p := range x.patterns[pairAt(s, i)] {
+			if m, ok := p.matchAt(s, i); ok {
+				return m, true
+			}
 		}
-		start, rest := i-f.before, i+len(f.mark)
-		if start < 0 || isAlnum(at(s, start-1)) || rest+f.after > len(s) || f.alphabet.End(s[:rest+f.after], start) < rest+f.after {
-			continue
-		}
-		end := f.alphabet.End(s, rest)
-		for end > rest+f.after && s[end-1] == '.' {
-			end--
-		}
-		return Match{start, end, f.rule}, true
 	}
 	return Match{}, false
 }
@@ -181,8 +183,8 @@ func (x *index) tokenAt(s string, i int) (Match, bool) {
 // isFilledIn reports whether a token's body is random, and not a placeholder
 // (ghp_xxxx) or a name that happens to have the prefix (sk-loading-spinner).
 func isFilledIn(body string, f *Format) bool {
-	if strings.Count(body, body[len(body)-1:])*4 > len(body)*3 {
-		return !strings.ContainsAny(body[len(body)-1:], "xX0_-")
+	if isRepetitive(body) {
+		return !isPlaceholder(body)
 	}
 	t := textureOf(body)
 	switch {
@@ -195,6 +197,13 @@ func isFilledIn(body string, f *Format) bool {
 	return t.digits > 0 || t.randomLetters() || manyCapitals || t.humps >= 3 && t.vowels*3 < len(body)
 }
 
+// isRepetitive reports whether over three quarters of s are its last character.
+func isRepetitive(s string) bool { return strings.Count(s, s[len(s)-1:])*4 > len(s)*3 }
+
+func isPlaceholder(s string) bool {
+	return isRepetitive(s) && strings.ContainsAny(s[len(s)-1:], "xX0_-")
+}
+
 func insideBase64(s string, i int) bool {
 	const lead = 24
 	return i >= lead && s[i-1] != '=' && Base64.End(s[:i], i-lead) == i && textureOf(s[i-lead:i]).upper >= 4
@@ -202,7 +211,7 @@ func insideBase64(s string, i int) bool {
 
 // jwtEnd returns the end of the signed or encrypted JWT at s[i], or 0.
 func jwtEnd(s string, i int) int {
-	if !strings.HasPrefix(s[i:], "eyJ") && !strings.HasPrefix(s[i:], "eyAi") {
+	if !startsJSONObject(s[i:]) {
 		return 0
 	}
 	probe := s
@@ -214,7 +223,7 @@ func jwtEnd(s string, i int) int {
 		return 0
 	}
 	parts := 1
-	for signed := strings.HasPrefix(s[end:], ".ey"); at(s, end) == '.' && parts < 5 && (!signed || parts < 3); parts++ {
+	for signed := strings.HasPrefix(s[end:], ".ey") || startsJSONObject(s[end+1:]); at(s, end) == '.' && parts < 5 && (!signed || parts < 3); parts++ {
 		next := URLSafe.End(s, end+1)
 		if next == end+1 && parts > 1 {
 			// An unsigned JWT ends in a dot.
@@ -231,6 +240,16 @@ func jwtEnd(s string, i int) int {
 		return 0
 	}
 	return end
+}
+
+// startsJSONObject reports whether s starts as a JSON object does in base64,
+// compact or indented.
+func startsJSONObject(s string) bool {
+	switch s[:min(len(s), 4)] {
+	case "eyAi", "ewog", "ewoJ", "ewoi", "ew0K":
+		return true
+	}
+	return strings.HasPrefix(s, "eyJ")
 }
 
 // telegramAround finds a bot token, 123456789:AA..., from its "AA" at s[i].
