@@ -1,13 +1,15 @@
-// Package a11y reads a tab as a redacted accessibility tree, and acts on its nodes with trusted input.
+// Package a11y reads a tab as a redacted accessibility tree, and acts on it with trusted input.
+//
+// Start with [Read], whose [Document] has a view for each job: items, selectors,
+// search, Markdown, links and forms. [Do] performs steps and reports what they
+// changed, and [Wait] waits for the page. [Snapshot], [Click], [Type] and
+// [Select] are shorter forms of those. Errors are [*tabs.Error].
 package a11y
 
 import (
 	"context"
 
 	"github.com/seawall/seawall/internal/chrome/act"
-	"github.com/seawall/seawall/internal/chrome/browser"
-	"github.com/seawall/seawall/internal/chrome/read"
-	"github.com/seawall/seawall/internal/page/view"
 	"github.com/seawall/seawall/tabs"
 )
 
@@ -18,7 +20,7 @@ type Page struct {
 	Nodes []Node
 }
 
-// Node is an element of a Page.
+// Node is an element of a Page. [Item] says more of one.
 type Node struct {
 	// Ref names the element for as long as it lives.
 	Ref string
@@ -31,19 +33,21 @@ type Node struct {
 	Sensitive bool
 }
 
-// Snapshot reads the tab.
+// Snapshot reads the tab as a flat list of nodes.
 func Snapshot(ctx context.Context, tab *tabs.Tab) (*Page, error) {
-	inner := (*browser.Tab)(tab)
-	p, err := read.Page(ctx, inner)
+	d, err := Read(ctx, tab)
 	if err != nil {
-		return nil, inner.Session().Redacted(err)
+		return nil, err
 	}
-	out := &Page{URL: p.URL, Title: p.Title}
-	pass := p.Pass() // a name may join texts that are a secret only together
-	for _, it := range view.List(p.Root.Root, view.Scope{IncludeText: true}) {
-		out.Nodes = append(out.Nodes, Node{it.Node().Ref(), it.Role, pass.Text(it.Name), pass.Text(it.Value), it.Sensitive})
+	items, err := d.Items(Scope{IncludeText: true})
+	if err != nil {
+		return nil, err
 	}
-	return out, nil
+	p := &Page{URL: d.URL, Title: d.Title}
+	for _, it := range items {
+		p.Nodes = append(p.Nodes, Node{string(it.Ref), string(it.Role), it.Name, it.Value, it.Sensitive})
+	}
+	return p, nil
 }
 
 // Find returns the first node with that role and name.
@@ -58,24 +62,21 @@ func (p *Page) Find(role, name string) (Node, bool) {
 
 // Click clicks an element, and waits for the navigation or requests that it sets off.
 func Click(ctx context.Context, tab *tabs.Tab, ref string) error {
-	return do(ctx, tab, act.Step{Type: "click", Ref: ref})
+	return perform(ctx, tab, Step{Type: StepClick, Ref: Ref(ref)})
 }
 
 // Type replaces a field's value. What is typed into a sensitive field is redacted from then on, wherever it turns up.
 func Type(ctx context.Context, tab *tabs.Tab, ref, text string) error {
-	return do(ctx, tab, act.Step{Type: "fill", Ref: ref, Condition: act.Condition{Text: &text}})
+	return perform(ctx, tab, Step{Type: StepFill, Ref: Ref(ref), Text: &text})
 }
 
 // Select chooses an option of a drop-down by its value or label.
 func Select(ctx context.Context, tab *tabs.Tab, ref, value string) error {
-	return do(ctx, tab, act.Step{Type: "select", Ref: ref, Value: &value})
+	return perform(ctx, tab, Step{Type: StepSelect, Ref: Ref(ref), Value: &value})
 }
 
-func do(ctx context.Context, tab *tabs.Tab, step act.Step) error {
-	r := act.Runner{Tab: (*browser.Tab)(tab)}
-	err := r.Start(ctx)
-	if err == nil {
-		err = r.Do(ctx, step)
-	}
-	return r.Tab.Session().Redacted(err)
+// perform is Do with no result, so the events that the step caused stay for a later one.
+func perform(ctx context.Context, tab *tabs.Tab, step Step) error {
+	_, err := Actor{Tab: tab}.run(ctx, func(r *act.Runner) (Result, error) { return Result{}, doStep(ctx, r, step) })
+	return err
 }

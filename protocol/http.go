@@ -11,6 +11,7 @@ import (
 
 	"github.com/seawall/seawall/internal/server/gate"
 	"github.com/seawall/seawall/internal/server/keyring"
+	"github.com/seawall/seawall/internal/server/sessions"
 )
 
 // HTTPOptions says who may call a Handler.
@@ -29,30 +30,28 @@ type HTTPOptions struct {
 // Handler serves the tools over stateless Streamable HTTP at POST /mcp, beside
 // GET /health and GET /mcp/setup.md. From now on the server's browsers reach
 // loopback and private addresses only where AllowHosts lists them, and never the
-// port that the handler is served on.
+// port that the handler is served on. A call stops when its client cancels it or disconnects.
 func (s *Server) Handler(options HTTPOptions) (http.Handler, error) {
 	var keys *keyring.Ring
 	if options.KeyFile != "" {
 		var err error
-		if keys, err = keyring.Watch(options.KeyFile, s.sessions.revoke); err != nil {
+		if keys, err = keyring.Watch(options.KeyFile, s.dispatcher().Revoke); err != nil {
 			return nil, err
 		}
-		s.sessions.work.Go(func() {
-			<-s.life.Done()
-			keys.Close()
-		})
+		s.dispatcher().OnClose(keys.Close)
 	}
-	identify := func(ctx context.Context) caller {
-		key, ok := gate.KeyFrom(ctx)
+	identify := func(ctx context.Context) sessions.Caller {
 		if keys == nil {
-			return caller{remote: true}
+			return sessions.Caller{Remote: true}
 		}
+		key, ok := gate.KeyFrom(ctx)
 		key.ReadOnly = key.ReadOnly || !ok // the gate lets no such call by; were it to, it would be granted nothing
-		return caller{remote: true, key: &key}
+		return sessions.Caller{Remote: true, Key: &key}
 	}
-	full, readOnly := s.newMCP(caller{}, identify), s.newMCP(caller{key: &keyring.Key{ReadOnly: true}}, identify)
+	over := transport{identify: identify, abandoned: gate.Abandoned}
+	full, readOnly := s.newMCP(sessions.Caller{}, over), s.newMCP(sessions.Caller{Key: &keyring.Key{ReadOnly: true}}, over)
 	tools := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
-		if who := identify(r.Context()); who.key != nil && who.key.ReadOnly {
+		if identify(r.Context()).ReadOnly() {
 			return readOnly
 		}
 		return full
@@ -60,16 +59,18 @@ func (s *Server) Handler(options HTTPOptions) (http.Handler, error) {
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // the gate checks Host, and knows the listed ones
 	})
-	front, err := gate.New(gate.Options{Keys: keys, Hosts: options.Hosts, Origins: options.Origins, PublicURL: options.PublicURL}, tools)
+	front, err := gate.New(gate.Options{
+		Keys: keys, Hosts: options.Hosts, Origins: options.Origins, PublicURL: options.PublicURL, OnBadKey: s.dispatcher().AuditBadKey,
+	}, tools)
 	if err != nil {
 		return nil, err
 	}
-	s.policy.Restrict()
+	s.host().Policy.Restrict()
 	var ports sync.Map
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
 			forbid, _ := ports.LoadOrStore(local.Port, sync.OnceFunc(func() {
-				s.policy.Forbid(netip.AddrPortFrom(netip.IPv6Unspecified(), uint16(local.Port)))
+				s.host().Policy.Forbid(netip.AddrPortFrom(netip.IPv6Unspecified(), uint16(local.Port)))
 			}))
 			forbid.(func())()
 		}

@@ -1,84 +1,64 @@
-// Package protocol serves seawall's tools: in process, over MCP on stdio, over
-// Streamable HTTP, or mounted on an MCP server of the embedder's own. It is the
-// only way out: one dispatcher passes every result through the firewall.
+// Package protocol gives seawall's tools to a model: in process, over MCP on stdio,
+// over Streamable HTTP, or mounted on an MCP server of your own. One dispatcher
+// passes every result through the firewall.
 //
-// The tools, their results and their errors are specified in package spec.
+// Start with [New]. For an agent loop in your own program, hand [Server.Tools] to the
+// model and run its calls with [Server.Call]. [Server.ServeStdio], [Server.Handler]
+// and [Server.Mount] serve MCP clients. [NewTool] makes a tool of your own.
+//
+// The tools, their results and their errors are specified in package spec. To
+// drive a browser from Go with no model, use package tabs.
 package protocol
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"sync"
 
-	"github.com/seawall/seawall/internal/chrome/browser"
-	"github.com/seawall/seawall/internal/chrome/netguard"
-	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/server/audit"
+	"github.com/seawall/seawall/internal/edge"
+	"github.com/seawall/seawall/internal/server/dispatch"
 	"github.com/seawall/seawall/internal/server/seal"
-	"github.com/seawall/seawall/internal/vault"
+	"github.com/seawall/seawall/internal/server/sessions"
+	"github.com/seawall/seawall/internal/server/tools"
+	"github.com/seawall/seawall/spec"
 )
+
+const defaultMaxSessions = 32
 
 // Server is a set of tools over browsers that it starts when they are needed. It is safe for concurrent use.
 type Server struct {
-	config   Config
-	engine   *redact.Engine // what every session knows
-	policy   *netguard.Policy
-	vault    *vault.Vault
-	pool     *browser.Pool
-	audit    *audit.Log // nil if there is none
-	log      *logger
-	tools    *registry
-	sessions *hub
+	// These are functions, so that fmt finds nothing to print in them.
+	host       func() *edge.Host
+	dispatcher func() *dispatch.Dispatcher
 
-	life    context.Context // ends with Close
-	end     context.CancelFunc
-	loaded  chan struct{} // closed once the configured secrets are known
 	closing sync.Once
-	saving  sync.Mutex // held while names in the output folder are chosen and taken
 }
 
 // New checks the configuration and returns a Server. Close it.
 func New(config Config) (*Server, error) {
-	s := &Server{config: config, loaded: make(chan struct{})}
-	c := &s.config
-	err := c.check()
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	offered, err := config.tools()
 	if err != nil {
 		return nil, err
 	}
-	if s.engine, err = redact.New(redact.Policy(c.Firewall)); err != nil {
+	host, err := edge.NewHost(config.host())
+	if err != nil {
 		return nil, err
 	}
-	c.teach(s.engine)
-	if s.log, err = newLogger(c.Log, c.LogLevel); err != nil {
+	dispatcher, err := dispatch.New(host, dispatch.Config{
+		Tools: offered, StartURL: config.StartURL, AuditLog: config.AuditLog, Log: config.Log, LogLevel: config.LogLevel,
+		Limits: sessions.Limits{MaxSessions: cmp.Or(config.MaxSessions, defaultMaxSessions), NoProfiles: config.UnsafeEvaluate},
+	})
+	if err != nil {
+		host.Close()
 		return nil, err
 	}
-	if s.tools, err = newRegistry(c); err != nil {
-		return nil, err
-	}
-	if s.policy, err = netguard.New(netguard.Rules{Allow: c.AllowHosts, Deny: c.DenyHosts}); err != nil {
-		return nil, err
-	}
-	if s.vault, err = vault.New(c.vaultEntries(), s.engine.Know); err != nil {
-		return nil, err
-	}
-	if s.pool, err = browser.NewPool(c.browserOptions(s.policy)); err != nil {
-		return nil, err
-	}
-	if c.AuditLog != "" {
-		if s.audit, err = audit.Open(c.AuditLog); err != nil {
-			return nil, err
-		}
-	}
-	s.life, s.end = context.WithCancel(context.Background())
-	s.sessions = newHub(s)
-	go func() {
-		defer close(s.loaded)
-		if err := s.vault.Load(s.life); err != nil && s.life.Err() == nil {
-			s.log.through(s.engine).Warn().Err(err).Msg("a secret is not available")
-		}
-	}()
-	return s, nil
+	return &Server{host: func() *edge.Host { return host }, dispatcher: func() *dispatch.Dispatcher { return dispatcher }}, nil
 }
 
 // Tool describes a tool to a model.
@@ -92,11 +72,19 @@ type Tool struct {
 
 // Tools lists the tools that are registered.
 func (s *Server) Tools() []Tool {
-	tools := make([]Tool, len(s.tools.all))
-	for i, t := range s.tools.all {
-		tools[i] = t.describe()
+	tools := []Tool{}
+	for _, t := range s.dispatcher().Tools(sessions.Caller{}) {
+		tools = append(tools, Tool{t.Name, t.Description, bytes.Clone(t.Input), t.Effect == spec.Reads, t.Effect == spec.Acts})
 	}
 	return tools
+}
+
+// Instructions tells a model how to use the registered tools. MCP clients get it
+// on connecting; an embedder puts it in the system prompt. Its wording may change.
+func (s *Server) Instructions() string { return s.instructions(sessions.Caller{}) }
+
+func (s *Server) instructions(who sessions.Caller) string {
+	return tools.Instructions(func(name string) bool { return s.dispatcher().Offers(who, name) })
 }
 
 // ErrUnknownTool is what Call returns for a tool that is not registered.
@@ -105,24 +93,21 @@ var ErrUnknownTool = errors.New("unknown tool")
 // Call runs a tool. Its arguments are a JSON object, or empty. A tool that fails
 // gives a Result whose IsError is true, which is for the model to read; the error
 // is for the program, and is only ever ErrUnknownTool.
+//
+// Once ctx has ended, a call that is still queued never starts, and one that runs starts no further step.
 func (s *Server) Call(ctx context.Context, name string, arguments json.RawMessage) (Result, error) {
-	t := s.tools.byName[name]
-	if t == nil {
+	result, ok := s.dispatcher().Call(ctx, sessions.Caller{}, name, arguments)
+	if !ok {
 		return Result{}, ErrUnknownTool
 	}
-	return Result{s.dispatch(ctx, caller{}, t, arguments)}, nil
+	return Result{result}, nil
 }
 
 // Close cancels the calls in flight, closes every session and stops the browsers that were launched.
 func (s *Server) Close() (err error) {
 	s.closing.Do(func() {
-		s.end()
-		<-s.loaded
-		s.sessions.close()
-		s.pool.Close()
-		if s.audit != nil {
-			err = s.audit.Close()
-		}
+		defer s.host().Close()
+		err = s.dispatcher().Close()
 	})
 	return err
 }

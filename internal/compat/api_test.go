@@ -22,9 +22,10 @@ var update = flag.Bool("update", false, "add what is new to the baseline; nothin
 
 const module = "github.com/seawall/seawall"
 
-// layers are the packages that matter to the design, from the top down. The public ones are a facade on those beside them.
+// layers are the packages that matter to the design, from the top down.
 var layers = []string{
-	"cmd/seawall", "protocol", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs",
+	"cmd/seawall", "protocol", "internal/server/tools", "internal/server/dispatch", "internal/server/sessions", "internal/server/seal",
+	"capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs", "internal/edge",
 	"internal/chrome/read", "internal/chrome/browser", "internal/page/view", "internal/page", "har", "internal/harfile", "firewall", "internal/redact", "spec",
 }
 
@@ -44,6 +45,23 @@ func TestImportsPointDown(t *testing.T) {
 		}
 		if i >= slices.Index(layers, "internal/page/view") {
 			assert.NotRegexp(t, `go-rod|modelcontextprotocol`, strings.Join(imported, " "), "%s must know no browser and no MCP", layer)
+		}
+	}
+}
+
+// A built-in tool is an embedder's tool: it can reach nothing raw.
+func TestToolsImportOnlyTheEdge(t *testing.T) {
+	allowed := []string{
+		"tabs", "a11y", "capture", "spec", "internal/clip", "internal/jsonsize",
+		"internal/server/dispatch", "internal/server/seal", "internal/server/sessions",
+	}
+	imports := strings.Fields(run(t, "list", "-f", `{{join .Imports " "}}`, "./internal/server/tools"))
+	require.Contains(t, imports, module+"/tabs")
+	for _, path := range imports {
+		if standard := !strings.Contains(path, "."); standard {
+			assert.NotContains(t, []string{"reflect", "unsafe"}, path)
+		} else {
+			assert.Contains(t, allowed, strings.TrimPrefix(path, module+"/"))
 		}
 	}
 }
@@ -124,7 +142,14 @@ func describe(object types.Object) []string {
 }
 
 // typeName leaves out the names of parameters, which may change.
-func typeName(t types.Type) string {
+func typeName(t types.Type) string { return movedTypes.Replace(bareTypeName(t)) }
+
+// movedTypes names a type that has moved by its released name, which is now an alias of it.
+var movedTypes = strings.NewReplacer(
+	"tabs.SecretKind", "protocol.SecretKind", "tabs.SecretSource", "protocol.SecretSource", "tabs.Provider", "protocol.Provider",
+)
+
+func bareTypeName(t types.Type) string {
 	if signature, ok := t.(*types.Signature); ok {
 		bare := func(tuple *types.Tuple) *types.Tuple {
 			var vars []*types.Var

@@ -16,6 +16,7 @@ import (
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/chrome/read"
 	"github.com/seawall/seawall/internal/e2e/agenttest"
+	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/page/view"
 	"github.com/seawall/seawall/tabs"
 )
@@ -53,7 +54,7 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 			w.Header().Set("X-DNS-Prefetch-Control", "off")
 			agenttest.Reply("text/html; charset=utf-8", string(body))(w, r)
 		})))
-		ours, theirs := bothTrees(t, (*browser.Tab)(tab))
+		ours, theirs := bothTrees(t, (*edge.Tab)(tab).Raw())
 		for id, want := range theirs {
 			if total++; ours[id] != want {
 				differences = append(differences, fmt.Sprintf("%s: Chromium has %q, we have %q", filepath.Base(file), want, ours[id]))

@@ -38,12 +38,17 @@ type Options struct {
 	Origins []string
 	// PublicURL is where clients reach the server. Its host and origin count as listed.
 	PublicURL string
+	// OnBadKey, if set, is called for each request that is refused for its key.
+	OnBadKey func()
 }
 
 type gate struct {
 	keys *keyring.Ring
 	site site
 	mcp  http.Handler
+
+	onBadKey func()
+	running  runningRequests
 }
 
 type keyContext struct{}
@@ -55,7 +60,7 @@ func New(options Options, mcp http.Handler) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gate{keys: options.Keys, site: s, mcp: mcp}, nil
+	return &gate{keys: options.Keys, site: s, mcp: mcp, onBadKey: options.OnBadKey}, nil
 }
 
 // KeyFrom returns the caller's key, if the server has keys.
@@ -154,6 +159,8 @@ func (g *gate) serveMCP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
+	ctx, done := g.running.track(ctx, r, body)
+	defer done()
 	r = r.Clone(ctx)
 	r.Header.Del("Authorization")
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
@@ -168,6 +175,9 @@ func (g *gate) authenticate(w http.ResponseWriter, r *http.Request) (context.Con
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if key, ok := g.keys.Authenticate(strings.TrimSpace(token)); ok && strings.EqualFold(scheme, "Bearer") {
 		return context.WithValue(r.Context(), keyContext{}, key), true
+	}
+	if g.onBadKey != nil {
+		g.onBadKey()
 	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="seawall"`)
 	refuse(w, r, http.StatusUnauthorized, "send a valid key in the Authorization header, as a bearer token; see "+setupPath)

@@ -1,27 +1,27 @@
-// Package seal makes the only values that a transport will send.
+// Package seal makes the only values that a transport will send. Every string
+// and every map key of a result passes the firewall here, whatever it passed
+// before. exempt.go lists the few types that do not.
 package seal
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
+	"reflect"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/seawall/seawall/internal/chrome/shot"
+	"github.com/seawall/seawall/capture"
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/jsonsize"
 	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/scrub"
+	"github.com/seawall/seawall/tabs"
 )
 
 // Result is a tool's answer, all of whose text has passed a firewall. No
 // conversion can forge one, and the zero value is a failure that holds nothing.
 type Result struct {
 	text   string
-	image  shot.Image
+	image  capture.Image
 	failed bool
 }
 
@@ -39,22 +39,25 @@ func (r Result) Text() string {
 func (r Result) Failed() bool { return r.failed || r.text == "" }
 
 // Image is the result's screenshot, if its Data is not empty.
-func (r Result) Image() shot.Image { return r.image }
+func (r Result) Image() capture.Image { return r.image }
 
 // WithImage adds a masked screenshot.
-func (r Result) WithImage(image shot.Image) Result {
+func (r Result) WithImage(image capture.Image) Result {
 	r.image = image
 	return r
 }
 
+// SessionBytes is the most that WithSession adds to a result's text.
+const SessionBytes = len(`,"session_id":"s_123456789012","idle_seconds_left":1800`)
+
 // WithSession adds the session's id and how long it may stay idle.
-func (r Result) WithSession(id string, idleSeconds int) Result {
+func (r Result) WithSession(id Verbatim, idleSeconds int) Result {
 	if !strings.HasPrefix(r.text, "{") {
 		return r
 	}
 	members, _ := json.Marshal(struct {
-		ID   string `json:"session_id"`
-		Idle int    `json:"idle_seconds_left"`
+		ID   Verbatim `json:"session_id"`
+		Idle int      `json:"idle_seconds_left"`
 	}{id, idleSeconds})
 	if r.text == "{}" {
 		r.text = string(members)
@@ -64,103 +67,82 @@ func (r Result) WithSession(id string, idleSeconds int) Result {
 	return r
 }
 
-// ours are the keys whose values seawall makes itself, and which must stay usable
-// even if a password happens to be "checkbox" or a PIN this year's number.
-var ours = map[string]bool{
-	"ref": true, "role": true, "tab_id": true, "session_id": true, "next_cursor": true, "code": true, "kind": true,
-	"mime_type": true, "startedDateTime": true,
+// Sealer seals values with one session's firewall.
+type Sealer struct {
+	Engine *redact.Engine
+	// Origin selects the short codes that apply. "" selects those of every origin.
+	Origin string
+	// OnRedaction, if set, is called for each value that is replaced.
+	OnRedaction func()
 }
 
-// Own seals a result of one of seawall's tools. Its keys are ours, so only its strings are inspected.
-func Own(pass redact.Pass, value any) (Result, error) {
+func (s Sealer) pass() redact.Pass {
+	options := redact.Options{Origin: s.Origin}
+	if s.OnRedaction != nil {
+		options.OnFinding = func(redact.Finding) { s.OnRedaction() }
+	}
+	return s.Engine.Pass(options)
+}
+
+// Value seals a value for encoding/json, and may redact it in place. A
+// json.RawMessage in it goes through [Sealer.JSON]. Any other part that writes its
+// own JSON, and any slice of bytes, cannot be inspected: the result is then withheld.
+func (s Sealer) Value(value any) (Result, error) {
+	var failure error
+	scrub.Walker{Clean: s.pass().Text, Skip: func(v reflect.Value) bool {
+		switch {
+		case failure != nil, isExempt(v):
+		case v.Type() == reflect.TypeFor[json.RawMessage]():
+			var clean json.RawMessage
+			clean, failure = s.JSON(v.Bytes())
+			v.SetBytes(clean)
+		case isOpaque(v.Type()):
+			failure = fault.New(fault.Internal, "The result was withheld, since the firewall cannot inspect a %s.", v.Type())
+		default:
+			return false
+		}
+		return true
+	}}.Walk(&value)
+	if failure != nil {
+		return Result{}, failure
+	}
 	text, err := jsonsize.Marshal(value)
-	if err != nil {
-		return Result{}, err
-	}
-	clean, err := cleanStrings(pass, text)
-	return Result{text: clean}, err
+	return Result{text: string(text)}, err
 }
 
-func cleanStrings(pass redact.Pass, text []byte) (string, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	var out strings.Builder
-	copied, keep, foreign := 0, false, 0
-	for {
-		token, err := decoder.ReadToken()
-		if errors.Is(err, io.EOF) {
-			out.Write(text[copied:])
-			return out.String(), nil
-		}
-		if err != nil {
-			return "", err
-		}
-		depth := decoder.StackDepth()
-		if depth < foreign {
-			foreign = 0
-		}
-		if token.Kind() != '"' {
-			keep = false
-			continue
-		}
-		raw := token.String()
-		if kind, count := decoder.StackIndex(depth); kind == '{' && count%2 == 1 {
-			if keep = ours[raw] && foreign == 0; foreign == 0 && raw == "attributes" {
-				foreign = depth + 1 // the page chose these names
-			}
-			continue
-		}
-		if clean := pass.Text(raw); clean != raw && !keep {
-			end := int(decoder.InputOffset())
-			quoted, _ := jsonsize.Marshal(clean)
-			out.Write(text[copied:stringStart(text, end)])
-			out.Write(quoted)
-			copied = end
-		}
-		keep = false
+// JSON redacts JSON that seawall did not shape, as it would a response's body:
+// keys are scanned too, and a sensitive key makes its value a secret.
+func (s Sealer) JSON(text json.RawMessage) (json.RawMessage, error) {
+	if len(text) == 0 {
+		return nil, nil
 	}
-}
-
-// stringStart finds the opening quote of the JSON string that ends at end.
-func stringStart(text []byte, end int) int {
-	for at := end - 1; ; {
-		at = bytes.LastIndexByte(text[:at], '"')
-		if escapes := at - len(bytes.TrimRight(text[:at], `\`)); escapes%2 == 0 {
-			return at
-		}
+	body, bare := string(text), text[0] != '{' && text[0] != '['
+	if bare { // a lone string or number is not JSON to the firewall
+		body = "[" + body + "]"
 	}
-}
-
-// Clean passes JSON that is not ours through the firewall, keys and all.
-func Clean(engine *redact.Engine, origin string, pass redact.Pass, text []byte) (json.RawMessage, error) {
-	engine.Learner(origin).ResponseBody("application/json", string(text))
-	clean, withheld := pass.Body("application/json", string(text))
+	s.Engine.Learner(s.Origin).ResponseBody("application/json", body)
+	clean, withheld := s.pass().Body("application/json", body)
 	if withheld == "" && !json.Valid([]byte(clean)) {
 		withheld = "it is not JSON once redacted"
 	}
 	if withheld != "" {
 		return nil, fault.New(fault.Limit, "The result was withheld, since the firewall cannot inspect it (%s).", withheld)
 	}
+	if bare {
+		clean = clean[1 : len(clean)-1]
+	}
 	return json.RawMessage(clean), nil
 }
 
-// Foreign seals the result of an embedder's tool.
-func Foreign(engine *redact.Engine, origin string, pass redact.Pass, value any) (Result, error) {
-	text, err := jsonsize.Marshal(value)
-	if err != nil {
-		return Result{}, err
-	}
-	if text[0] != '{' {
-		text = []byte(`{"value":` + string(text) + "}")
-	}
-	clean, err := Clean(engine, origin, pass, text)
-	return Result{text: string(clean)}, err
-}
-
 // Failure seals an error.
-func Failure(pass redact.Pass, failure fault.Error) Result {
-	failure.Message = clip.Text(pass.Text(failure.Message), 3000)
+func (s Sealer) Failure(failure tabs.Error) Result {
+	const maxMessage = 3000
+	if !codeForm.MatchString(string(failure.Code)) {
+		failure.Code = tabs.CodeInternal
+	}
+	failure.Message = clip.Text(s.pass().Text(failure.Message), maxMessage)
 	text, _ := jsonsize.Marshal(struct {
-		Error fault.Error `json:"error"`
+		Error tabs.Error `json:"error"`
 	}{failure})
 	return Result{text: string(text), failed: true}
 }

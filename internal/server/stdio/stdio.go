@@ -11,11 +11,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // MaxLine bounds a message.
@@ -27,10 +31,11 @@ const maxUnanswered = 256
 // Transport is its own single connection.
 type Transport struct {
 	in    io.Reader
+	pipe  io.Writer // where the answers go
 	lines chan line
 	out   chan []byte
-	done  chan struct{}
-	once  sync.Once
+	open  context.Context // ends when the transport closes
+	close context.CancelFunc
 
 	mu         sync.Mutex
 	changed    *sync.Cond
@@ -47,15 +52,16 @@ type line struct {
 
 // New returns a transport. It writes until it is closed.
 func New(in io.Reader, out io.Writer) *Transport {
-	t := &Transport{in: in, lines: make(chan line), out: make(chan []byte), done: make(chan struct{}), unanswered: map[jsonrpc.ID]bool{}}
+	t := &Transport{in: in, pipe: out, lines: make(chan line), out: make(chan []byte), unanswered: map[jsonrpc.ID]bool{}}
+	t.open, t.close = context.WithCancel(context.Background())
 	t.changed = sync.NewCond(&t.mu)
-	go t.writeLines(out)
+	fault.Go(func() { t.writeLines(out) }, t.closeAfterPanic)
 	return t
 }
 
 // Connect implements mcp.Transport.
 func (t *Transport) Connect(context.Context) (mcp.Connection, error) {
-	go t.readLines()
+	fault.Go(t.readLines, t.closeAfterPanic)
 	return t, nil
 }
 
@@ -75,7 +81,7 @@ func (t *Transport) readLines() {
 		}
 		select {
 		case t.lines <- next:
-		case <-t.done:
+		case <-t.open.Done():
 			return
 		}
 		if next = (line{}); err != nil {
@@ -92,7 +98,7 @@ func (t *Transport) writeLines(out io.Writer) {
 				_ = t.Close()
 			}
 			t.update(func() { t.unwritten-- })
-		case <-t.done:
+		case <-t.open.Done():
 			return
 		}
 	}
@@ -121,10 +127,12 @@ func (t *Transport) Read(context.Context) (jsonrpc.Message, error) {
 	for {
 		t.await(func() bool { return !t.admitting.IsValid() && len(t.unanswered)+t.unwritten < maxUnanswered })
 		select {
-		case <-t.done:
+		case <-t.open.Done():
 			return nil, io.EOF
 		case next, ok := <-t.lines:
 			if !ok {
+				// A client may close its input and still read the answers. One that has exited reads nothing.
+				fault.Go(t.closeOnHangUp, t.closeAfterPanic)
 				t.await(func() bool { return len(t.unanswered)+t.unwritten == 0 })
 				return nil, io.EOF
 			}
@@ -200,18 +208,39 @@ func (t *Transport) send(text []byte) error {
 	select {
 	case t.out <- text:
 		return nil
-	case <-t.done:
+	case <-t.open.Done():
 		return io.ErrClosedPipe
 	}
 }
 
 // Close implements mcp.Connection.
 func (t *Transport) Close() error {
-	t.once.Do(func() {
-		close(t.done)
-		t.update(func() { t.closed = true })
-	})
+	t.close()
+	t.update(func() { t.closed = true })
 	return nil
+}
+
+// Context ends when the transport closes. Nobody is then left to read an answer.
+func (t *Transport) Context() context.Context { return t.open }
+
+func (t *Transport) closeAfterPanic(error) { _ = t.Close() }
+
+// closeOnHangUp closes the transport when nothing reads its output any more.
+func (t *Transport) closeOnHangUp() {
+	file, ok := t.pipe.(*os.File)
+	if !ok {
+		return
+	}
+	check := time.NewTicker(20 * time.Millisecond)
+	defer check.Stop()
+	for !hungUp(file) {
+		select {
+		case <-check.C:
+		case <-t.open.Done():
+			return
+		}
+	}
+	_ = t.Close()
 }
 
 // SessionID implements mcp.Connection.

@@ -1,0 +1,139 @@
+package edge
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/vault"
+)
+
+// Config is the part of tabs.Options and protocol.Config that a Host needs. Those types document the fields.
+type Config struct {
+	BrowserPath string
+	ShowWindow  bool
+	Viewport    string
+	CDPEndpoint string
+	Providers   []browser.Provider
+
+	Firewall     redact.Policy
+	SharedEngine *redact.Engine
+
+	AllowHosts, DenyHosts []string
+	Proxy                 string
+	Proxies               map[string]string
+
+	Secrets             []vault.Entry
+	Profile, ProfileDir string
+
+	OutputDir, UploadDir, DownloadDir string
+}
+
+// check refuses settings that contradict each other, and fills in defaults.
+func (c *Config) check() error {
+	remote := c.CDPEndpoint != "" || len(c.Providers) > 0
+	switch {
+	case c.SharedEngine != nil && !reflect.ValueOf(c.Firewall).IsZero():
+		return errors.New("a SharedFirewall brings its own policy: give the policy to firewall.New, and leave Firewall empty")
+	case c.CDPEndpoint != "" && len(c.Providers) > 0:
+		return errors.New("--cdp-endpoint cannot be combined with providers; list the endpoint as one of them")
+	case remote && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" || c.DownloadDir != ""):
+		return errors.New("a profile, a proxy, --upload-dir and --download-dir need a browser that seawall launches, not --cdp-endpoint or providers")
+	}
+	if _, _, err := parseViewport(c.Viewport); err != nil {
+		return err
+	}
+	if c.Proxy != "" {
+		if err := netguard.CheckUpstream(c.Proxy); err != nil {
+			return fmt.Errorf("--proxy: %w", err)
+		}
+	}
+	for name, address := range c.Proxies {
+		if err := netguard.CheckUpstream(address); err != nil {
+			return fmt.Errorf("proxy %s: %w", name, err)
+		}
+	}
+	if err := c.checkProfile(); err != nil {
+		return err
+	}
+	return c.checkFolders()
+}
+
+func (c *Config) checkProfile() error {
+	if c.ProfileDir == "" {
+		c.ProfileDir, _ = profile.DefaultRoot() // with no home there is no profile to find
+	}
+	if c.Profile == "" {
+		return nil
+	}
+	return profile.Check(c.ProfileDir, c.Profile)
+}
+
+// checkFolders resolves the folders, so that later checks compare real paths.
+func (c *Config) checkFolders() error {
+	for flag, dir := range map[string]*string{"--output-dir": &c.OutputDir, "--upload-dir": &c.UploadDir, "--download-dir": &c.DownloadDir} {
+		if *dir == "" {
+			continue
+		}
+		path, err := filepath.Abs(*dir)
+		if err == nil && dir != &c.UploadDir {
+			err = os.MkdirAll(path, 0o700)
+		}
+		if err == nil {
+			*dir, err = filepath.EvalSymlinks(path)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
+	}
+	within := func(inner, outer string) bool {
+		relative, err := filepath.Rel(outer, inner)
+		return inner != "" && outer != "" && err == nil && filepath.IsLocal(relative)
+	}
+	for _, other := range []string{c.OutputDir, c.UploadDir} {
+		if within(c.DownloadDir, other) || within(other, c.DownloadDir) {
+			return errors.New("--download-dir may not overlap --upload-dir or --output-dir: the firewall does not read downloads")
+		}
+	}
+	return nil
+}
+
+// learnURLs teaches the firewall the credentials in configured URLs.
+func (c *Config) learnURLs(engine *redact.Engine) {
+	addresses := []string{c.CDPEndpoint, c.Proxy}
+	for _, p := range c.Providers {
+		addresses = append(addresses, p.URL)
+	}
+	for _, address := range c.Proxies {
+		addresses = append(addresses, address)
+	}
+	for _, address := range addresses {
+		u, err := url.Parse(address)
+		if err != nil {
+			continue
+		}
+		if password, ok := u.User.Password(); ok {
+			engine.Know(password)
+		}
+		engine.Learner("").URL(address)
+		parts := append(strings.Split(u.Path, "/"), u.User.Username())
+		for name, values := range u.Query() {
+			if parts = append(parts, values...); engine.SensitiveName(name) {
+				engine.Know(values[0])
+			}
+		}
+		for _, part := range parts {
+			if redact.TokenLike(part) {
+				engine.Know(part)
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package edge
+
+import (
+	"context"
+	"errors"
+
+	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/vault"
+)
+
+// Host is what the sessions of one server share: browsers, the network policy,
+// the configured secrets, and a firewall that knows those secrets.
+type Host struct {
+	Config Config
+	Engine *redact.Engine
+	Policy *netguard.Policy
+	Vault  *vault.Vault
+
+	pool *browser.Pool
+}
+
+// NewHost checks the configuration. It starts no browser and reads no secret. Close it.
+func NewHost(config Config) (*Host, error) {
+	err := config.check()
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{Config: config, Engine: config.SharedEngine}
+	if h.Engine == nil {
+		if h.Engine, err = redact.New(config.Firewall); err != nil {
+			return nil, err
+		}
+	}
+	config.learnURLs(h.Engine)
+	if h.Policy, err = netguard.New(netguard.Rules{Allow: config.AllowHosts, Deny: config.DenyHosts}); err != nil {
+		return nil, err
+	}
+	if h.Vault, err = vault.New(config.Secrets, h.Engine.Know); err != nil {
+		return nil, err
+	}
+	h.pool, err = browser.NewPool(browser.Options{
+		Path: config.BrowserPath, ShowWindow: config.ShowWindow, Endpoint: config.CDPEndpoint,
+		Providers: config.Providers, Policy: h.Policy, DownloadDir: config.DownloadDir,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// Close stops the browsers that were launched. Sessions must be closed first.
+func (h *Host) Close() { h.pool.Close() }
+
+// NewEngine returns the firewall of a new session. What a session learns stays its
+// own, but a local session teaches the embedder's shared firewall, if there is one.
+func (h *Host) NewEngine(local bool) *redact.Engine {
+	if local && h.Config.SharedEngine != nil {
+		return h.Engine
+	}
+	return h.Engine.Child()
+}
+
+// Open makes a session whose firewall is engine. It starts no browser.
+func (h *Host) Open(engine *redact.Engine, settings Settings) (*Session, error) {
+	options, err := h.sessionOptions(settings)
+	if err != nil {
+		return nil, err
+	}
+	if options.Provider != "" && len(h.Config.Providers) == 0 {
+		return nil, fault.New(fault.Unavailable, "This key is tied to a provider, and the server has none. Ask the operator.")
+	}
+	if settings.Profile != "" {
+		if options.Profile, err = h.openProfile(settings.Profile); err != nil {
+			return nil, err
+		}
+	}
+	raw, err := h.pool.NewSession(engine, options)
+	if err != nil {
+		if options.Profile != nil {
+			_ = options.Profile.Close()
+		}
+		return nil, err
+	}
+	s := &Session{
+		Raw: raw, Vault: h.Vault, UploadDir: h.Config.UploadDir, MayUseSecret: func(string) bool { return true },
+		engine: engine, tabs: map[string]*Tab{},
+	}
+	s.handle.session = func() *Session { return s }
+	return s, nil
+}
+
+func (h *Host) openProfile(name string) (*profile.Profile, error) {
+	opened, err := profile.Open(h.Config.ProfileDir, name)
+	switch {
+	case errors.Is(err, profile.ErrInUse):
+		return nil, fault.New(fault.Limit, "The profile is in use, and one session holds it at a time. Close that one, or try again later.")
+	case err != nil:
+		return nil, WithCause(fault.New(fault.Unavailable, "The profile cannot be opened. The operator makes one with `seawall login`."), err)
+	}
+	return opened, nil
+}
+
+// QueueTime is how long a caller waits for room for a session.
+const QueueTime = browser.QueueTime
+
+// ProviderStatus is what an agent may know of a provider.
+type ProviderStatus = browser.ProviderStatus
+
+// Providers checks the health of the named provider, or of all for "".
+func (h *Host) Providers(ctx context.Context, only string) []ProviderStatus {
+	return h.pool.Providers(ctx, only)
+}

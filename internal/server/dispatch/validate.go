@@ -1,0 +1,109 @@
+package dispatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/seawall/seawall/internal/fault"
+)
+
+func invalid(format string, args ...any) error {
+	return fault.New(fault.InvalidArguments, format, args...)
+}
+
+func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	if err != nil {
+		return nil, err
+	}
+	compiler := jsonschema.NewCompiler()
+	if err := compiler.AddResource("urn:seawall:tool", document); err != nil {
+		return nil, err
+	}
+	return compiler.Compile("urn:seawall:tool")
+}
+
+// validate checks arguments. The validator's own messages repeat values, so these are ours.
+func (t *registered) validate(arguments json.RawMessage) error {
+	schema, err := t.schema()
+	if err != nil {
+		return err
+	}
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(arguments))
+	if err != nil {
+		return invalid("The arguments are not JSON. Send one object.")
+	}
+	var wrong *jsonschema.ValidationError
+	if !errors.As(schema.Validate(value), &wrong) {
+		return nil
+	}
+	problems := explain(schema, wrong)
+	slices.Sort(problems)
+	problems = slices.Compact(problems)
+	return invalid("%s. Correct the call and send it again.", strings.Join(problems[:min(len(problems), 5)], "; "))
+}
+
+func explain(root *jsonschema.Schema, e *jsonschema.ValidationError) (problems []string) {
+	for _, cause := range e.Causes {
+		problems = append(problems, explain(root, cause)...)
+	}
+	if len(problems) > 0 {
+		return problems
+	}
+	path := strings.Join(e.InstanceLocation, ".")
+	if path == "" {
+		path = "The call"
+	}
+	problem := "is not allowed by the tool's schema"
+	switch k := e.ErrorKind.(type) {
+	case *kind.Required:
+		problem = "needs " + strings.Join(k.Missing, " and ")
+	case *kind.AdditionalProperties:
+		problem = "has an unknown argument" + shortNames(k.Properties) + "; it takes " + strings.Join(known(root, e.InstanceLocation), ", ")
+	case *kind.Type:
+		problem = "must be of type " + strings.Join(k.Want, " or ")
+	case *kind.Enum:
+		problem = fmt.Sprint("must be one of ", k.Want)
+	case *kind.MaxLength:
+		problem = fmt.Sprintf("is limited to %d characters", k.Want)
+	case *kind.MinLength, *kind.MinItems:
+		problem = "is empty or too short"
+	case *kind.MaxItems:
+		problem = fmt.Sprintf("is limited to %d items", k.Want)
+	case *kind.Minimum:
+		problem = "must be at least " + k.Want.RatString()
+	case *kind.Maximum:
+		problem = "must be at most " + k.Want.RatString()
+	}
+	return []string{path + " " + problem}
+}
+
+// shortNames quotes the names that are plainly names, and not values sent in the wrong place.
+func shortNames(names []string) string {
+	names = slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool {
+		return len(name) > 24 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") != ""
+	})
+	if len(names) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(names[:min(len(names), 5)], ", ") + ")"
+}
+
+func known(schema *jsonschema.Schema, location []string) []string {
+	for _, step := range location {
+		if next := schema.Properties[step]; next != nil {
+			schema = next
+		} else if schema.Items2020 != nil {
+			schema = schema.Items2020
+		}
+	}
+	return slices.Sorted(maps.Keys(schema.Properties))
+}
