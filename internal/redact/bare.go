@@ -8,20 +8,6 @@ import (
 	"github.com/seawall/seawall/internal/redact/shapes"
 )
 
-// block reads a YAML block value: the lines that are indented under its key.
-func (l *layer) block(p place, k key, i int) bool {
-	s := l.s
-	start := i + len(upTo(s[i:], 3)) - len(strings.TrimLeft(upTo(s[i:], 3), "|-+\r"))
-	end, indent := start, k.start-blanks.start(s, k.start, maxKey)
-	for at(s, end) == '\n' && blanks.end(s, end+1)-(end+1) > indent {
-		end = line.end(s, end+1)
-	}
-	l.taken = end
-	p.setting = literal
-	start, end = trimmed(s, start, end)
-	return l.value(p, start, end)
-}
-
 var line = allBut("\n")
 
 // bare reads the value without quotes at s[start].
@@ -33,21 +19,18 @@ func (l *layer) bare(p place, k key, start int, tight bool) bool {
 	if hasPrefixFold(s[start:], "Bearer ") {
 		start += len("Bearer ")
 	}
+	if end, ok := l.settingEnd(p, k, start, tight); ok {
+		p.setting = datum
+		return l.value(p, start, end)
+	}
 	end := wordEnd(upTo(s, start+maxProbe), start)
 	word, next := s[start:end], at(s, end)
 	if word == "" || markerLen(s[start:]) > 0 {
 		return false
 	}
-	lead := keyLead.start(s, k.start, maxKey)
-	startsLine := lead == 0 || s[lead-1] == '\n' || strings.HasSuffix(s[:lead], "export")
-	lineEnd := start + len(strings.TrimRight(s[start:line.end(upTo(s, start+maxProbe), start)], spaceChars))
-	isSetting := startsLine && !oneOf(s[lineEnd-1], ",;{(") && (tight || l.config && l.depth == 0)
 	switch {
-	case isCode(word, next, k.name, isSetting):
+	case isCode(word, next, k.name, false):
 		return false
-	case isSetting && (end == lineEnd || l.config && !containsAny(s[start:lineEnd], "=", " #", ": ")):
-		// A line of a config file, whose value is the rest of it.
-		p.setting, end = datum, lineEnd
 	case tight && oneOf(at(s, k.start-1), "\x00 \t\n;\"'-") && (p.class != names.Token || len(word) >= minLearned) && !oneOf(next, ",)}"):
 		p.setting = datum // a log line, a command line or a connection string
 	case identifier.all(word) && oneOf(next, ",;)}") && !shapes.Opaque(word) && (start == k.end+1 || !digits.all(word)):
@@ -66,8 +49,6 @@ func (l *layer) bare(p place, k key, start int, tight bool) bool {
 	return l.value(p, start, end)
 }
 
-var keyLead = only(" \t-")
-
 // isCode reports whether a bare value is an expression: a call, a member or
 // the variable that the key is named after.
 func isCode(word string, next byte, name string, isSetting bool) bool {
@@ -78,6 +59,9 @@ func isCode(word string, next byte, name string, isSetting bool) bool {
 	head := word[:n]
 	if n == 0 || n < len(word) && word[n] == '%' && codec.EscapeLen(word, n) > 0 || shapes.Blob(head, true) {
 		return false
+	}
+	if isAny(head, "null", "undefined", "true", "false") && oneOf(at(word, n), ",;&|?") {
+		return true
 	}
 	if rest := word[n:]; oneOf(at(rest, 0), "([") && (!isSetting || strings.ContainsAny(rest, ")]") || rest == "(") && !shapes.Opaque(head) ||
 		strings.HasPrefix(rest, "||") || strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "??") || strings.HasPrefix(rest, "=>") ||

@@ -49,8 +49,8 @@ func (l *layer) isSure(p place) bool {
 	switch {
 	case !p.class.Telling() || p.setting > datum:
 		return false
-	case p.class == names.Token && isAny(p.name, "token", "tokens"):
-		return false // also a word of a text, a coin or a piece of syntax
+	case p.class == names.Token && isAmbiguousToken(p.name):
+		return false
 	}
 	// Page text and scripts quote JSON as an example.
 	return p.setting == literal || l.data

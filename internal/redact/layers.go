@@ -30,9 +30,14 @@ func (l *layer) spend(cost, start, end int) bool {
 	if l.budget -= cost; l.budget >= 0 && l.depth < maxDepth {
 		return true
 	}
+	l.giveUp(start, end)
+	return false
+}
+
+// giveUp records a stretch that cannot be inspected as a secret.
+func (l *layer) giveUp(start, end int) {
 	l.tooDeep = true
 	l.addMatch(KindPlace, shapes.Match{Start: start, End: end, Rule: "too-deep"})
-	return false
 }
 
 // descend scans the decoded form of l.s[start:end]. It returns the new hits,
@@ -90,10 +95,14 @@ func (l *layer) escaped(i int) {
 		end += max(size, 1)
 	}
 	l.escapedEnd = end
-	if end-start < minCode {
-		return
+	if end-start >= minCode {
+		l.scanUnescaped(start, end)
 	}
-	stretch := s[start:end]
+}
+
+// scanUnescaped scans l.s[start:end] with its escapes decoded.
+func (l *layer) scanUnescaped(start, end int) {
+	stretch := l.s[start:end]
 	hits := l.descend(codec.Unescape(l.buffer(), stretch), start, end)
 	if len(hits) == 0 {
 		return

@@ -41,12 +41,16 @@ func (l *layer) tag(i int) {
 		return
 	}
 	switch name := s[i+1 : end]; name {
-	case "div", "span", "img", "code", "path", "link", "script", "option", "button", "label", "key", "state":
+	case "pre", "code":
+		l.listing(name, end)
+	case "div", "span", "img", "path", "link", "script", "option", "button", "label", "key", "state":
 	case "input", "meta", "textarea", "INPUT", "META", "TEXTAREA":
 		l.control(i)
+		if name == "textarea" {
+			l.listing(name, end)
+		}
 	case "value", "Value", "string":
-		// <name>password</name><value>...</value>, and property lists.
-		if label, crossed := captionBefore(s, i); crossed == 1 && label != "" && at(s, end) == '>' {
+		if label := nameElementBefore(s, i); label != "" && at(s, end) == '>' {
 			l.content(place{class: l.names.Of(label), name: label, setting: datum}, name, end+1)
 		}
 	default:
@@ -62,6 +66,19 @@ func (l *layer) tag(i int) {
 			}
 		}
 	}
+}
+
+// nameElementBefore returns the name that goes with the value element at s[i]:
+// the text of a name or key element of the same parent, or of the element just before.
+func nameElementBefore(s string, i int) string {
+	before := s[max(0, i-maxCaptionGap):i]
+	if description := strings.LastIndex(before, "<description>"); description >= 0 && strings.HasSuffix(strings.TrimSpace(before), "</description>") {
+		i -= len(before) - description
+	}
+	if label, crossed := captionBefore(s, i); crossed == 1 {
+		return label
+	}
+	return ""
 }
 
 // readTag calls visit for each attribute from s[i] on, with its value's range,

@@ -108,33 +108,14 @@ func (l *layer) valueMember(k key, after int) {
 	case c != '[' && (!isDigit(c) || k.quote == 0):
 		return
 	}
-	p := place{setting: source}
+	var pair namedPair
+	eachSibling(s, k.start, end, func(key, value string) { pair.add(l.names, key, value) })
+	p := place{class: pair.class, name: pair.name, setting: source}
 	if k.quote != 0 {
 		p.setting = datum
 	}
-	isCookie := false
-	eachSibling(s, k.start, end, func(name, value string) {
-		class := names.Harmless
-		switch {
-		case isAny(name, "name", "key", "id", "field", "fieldName", "field_name", "header", "param", "parameter", "variable", "ParameterKey"):
-			class = l.names.Of(value)
-		case isAny(name, "label", "title"):
-			if l.names.Label(value).Telling() {
-				class = names.Weak // also the options of a menu have labels and values
-			}
-		case isAny(name, "type") && isAny(value, "password", "secret", "SecureString", "concealed"):
-			class = names.Password
-		case isAny(name, "secret", "sensitive", "masked", "isSecret") && value == "true":
-			class, value = names.Password, ""
-		case isAny(name, "httpOnly", "sameSite"):
-			isCookie = true
-		}
-		if class > p.class || p.name == "" && isAny(name, "name") {
-			p.class, p.name = max(p.class, class), value
-		}
-	})
 	switch {
-	case isCookie && isQuote(c) && k.quote != 0:
+	case pair.isCookie && isQuote(c) && k.quote != 0:
 		l.cookie(p.name, start+1, max(end-1, start+1))
 	case p.class < names.Weak && p.class != names.Personal:
 	case isQuote(c):

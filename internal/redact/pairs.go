@@ -65,6 +65,9 @@ func (l *layer) pair(i int) {
 	if len(k.name) > 1 {
 		class = l.names.Of(k.name)
 	}
+	if s[i] == ':' && i >= l.done.document {
+		l.member(k, class, after)
+	}
 	if s[i] == ':' && (class != names.Harmless || mayBeGoField(k.name)) && l.goField(k, i) {
 		return
 	}
@@ -77,8 +80,8 @@ func (l *layer) pair(i int) {
 		l.nameAttribute(k, after)
 	case s[i] == ':' && (n == 3 || n == 5 || n == 6) && isAny(k.name, "value", "values", "val"):
 		l.valueMember(k, after)
-	case s[i] == ':' && at(s, k.start-1) == ' ' && (strings.HasSuffix(s[:k.start], " -u ") || strings.HasSuffix(s[:k.start], " --user ")):
-		l.value(place{class: names.Password, setting: literal, rule: ruleBasic}, after, wordEnd(s, after))
+	case s[i] == '=' && k.quote == 0 && (k.name == "default" || k.name == "value"):
+		l.terraformValue(k, after)
 	case k.quote != 0:
 	case (keyGap[at(s, after)] || at(s, after) >= utf8.RuneSelf) && (n == 0 || at(s, k.start-1) == ' ' && at(s, k.start-2) > '9' || at(s, k.start-1) == '\''), at(s, k.end-1) >= utf8.RuneSelf:
 		l.afterLead(i, after) // the key may be the last word of a caption
@@ -122,12 +125,14 @@ func (l *layer) named(k key, class names.Class, i, after int) bool {
 	switch c := at(s, start); {
 	case isQuote(c):
 		return l.quoted(p, start)
+	case c == '{' && tight && before == ';' && l.bare(p, k, start, tight):
+		return true // ODBC quotes with braces
 	case c == '{' || c == '[' && markerLen(s[start:]) == 0:
 		l.container(p, start)
 		return false
 	case p.setting == datum && (isDigit(c) || c == '-') && l.number(p, k.quote, start):
 		return true
-	case c == '|' && s[i] == ':' && l.data:
+	case (c == '|' || c == '>') && s[i] == ':':
 		return l.block(p, k, start)
 	}
 	return l.bare(p, k, start, tight)
@@ -150,11 +155,15 @@ func stringEnd(s string, i int) (end int, closed bool) {
 // quoted reads the string value whose opening quote is s[i].
 func (l *layer) quoted(p place, i int) bool {
 	s := l.s
-	if strings.HasPrefix(s[i:], `"""`) {
-		text, _, _ := strings.Cut(upTo(s[i+3:], 64*maxProbe), `"""`)
+	if fence := upTo(s[i:], 3); fence == `"""` || fence == "'''" {
+		text, _, _ := strings.Cut(upTo(s[i+3:], 64*maxProbe), fence)
 		return l.value(p, i+3, i+3+len(text))
 	}
 	end, closed := stringEnd(s, i)
+	// YAML and SQL write an apostrophe twice.
+	for closed && end > i+1 && strings.HasPrefix(s[end:], "''") && isAlnum(at(s, end+2)) {
+		end, closed = stringEnd(s, end+1)
+	}
 	if text := s[i+1 : end]; p.setting != datum {
 		// The quote may end a string that the key is in: "token=" + t + "&".
 		first := at(text, blanks.end(text, 0))

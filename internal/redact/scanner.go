@@ -28,6 +28,7 @@ type scanner struct {
 	settings
 	hits    []hit
 	finder  learned.Finder
+	layout  layoutBuffers
 	buffers [maxDepth][]byte // the decoded text at each depth
 }
 
@@ -56,7 +57,9 @@ func newScanner(e *Engine) *scanner {
 func (sc *scanner) release() {
 	const maxPooled = 1 << 20
 	clear(sc.hits)
-	if sc.settings, sc.hits = (settings{}), sc.hits[:0]; cap(sc.buffers[0]) <= maxPooled && cap(sc.hits) <= maxPooled/128 {
+	sc.settings, sc.hits = settings{}, sc.hits[:0]
+	if cap(sc.buffers[0]) <= maxPooled && cap(sc.hits) <= maxPooled/128 {
+		sc.layout.trim()
 		scanners.Put(sc)
 	}
 }
@@ -95,6 +98,7 @@ type layer struct {
 	s     string
 	depth int
 	table table
+	done  layoutEnds
 
 	// Where each kind of look-around last ended. None goes over the same text
 	// twice, which keeps the scan linear.
@@ -133,12 +137,18 @@ func (l *layer) addMatch(kind Kind, m shapes.Match) {
 // scan finds the secrets in l.s.
 func (l *layer) scan() {
 	table := triggers()
+	l.lineStart(0)
 	for i, state := 0, table.initial; ; i++ {
 		if i, state = table.next(l.s, i, state); i >= len(l.s) {
 			break
 		}
-		l.dispatch(table, state, i)
-		state &^= table.accept
+		if state.values&table.accept.values != 0 {
+			l.dispatch(table, state.values, i)
+		}
+		if state.layouts&table.accept.layouts != 0 {
+			l.dispatchLayout(table, state.layouts, i)
+		}
+		state = positions{state.values &^ table.accept.values, state.layouts &^ table.accept.layouts}
 	}
 	if !l.learning {
 		l.known()

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/seawall/seawall/internal/redact/codec"
@@ -20,6 +21,11 @@ const (
 	markTrigger                     // the end of the mark of a token whose other signs may leave it no such run
 	cardTrigger                     // the start of what may be a card number
 	base64Trigger                   // two groups of base64 that decode to ASCII
+	lineTrigger                     // a line break
+	listTrigger                     // the start of what may be a list of strings
+	callTrigger                     // the start of a call's arguments, if the first may be a string
+	flagTrigger                     // the start of a command's flag
+	keywordTrigger                  // the end of a word after which a space is enough to announce a secret
 	triggerCount
 )
 
@@ -32,28 +38,45 @@ const (
 // of the state stands for one position in one pattern, and is set while the
 // text so far matches the pattern up to there.
 type triggerTable struct {
-	allowed [256]uint64 // the positions at which each byte may stand
-	starts  uint64
-	initial uint64 // the state at the start of a text
-	accept  uint64
+	allowed [256]positions // where each byte may stand
+	starts  positions
+	initial positions // the state at the start of a text
+	accept  positions
 	ends    [triggerCount]uint64
+}
+
+// positions is a set of positions in patterns. The triggers from lineTrigger on
+// are in the second word, and each word has room for 64.
+type positions struct{ values, layouts uint64 }
+
+func (p *positions) wordOf(which trigger) *uint64 {
+	if which >= lineTrigger {
+		return &p.layouts
+	}
+	return &p.values
 }
 
 var triggers = sync.OnceValue(func() *triggerTable {
 	t := new(triggerTable)
-	bit := uint64(1)
+	free := positions{1, 1}
 	add := func(which trigger, pattern ...charset) {
-		t.starts |= bit
+		bit := free.wordOf(which)
+		*t.starts.wordOf(which) |= *bit
 		for i := range pattern {
+			if *bit == 0 {
+				panic("redact: the triggers do not fit their table")
+			}
 			for c, allowed := range &pattern[i] {
 				if allowed {
-					t.allowed[c] |= bit
+					*t.allowed[c].wordOf(which) |= *bit
 				}
 			}
-			bit <<= 1
+			if i == len(pattern)-1 {
+				t.ends[which] |= *bit
+				*t.accept.wordOf(which) |= *bit
+			}
+			*bit <<= 1
 		}
-		t.ends[which] |= bit >> 1
-		t.accept |= t.ends[which]
 	}
 	literally := func(text string) (pattern []charset) {
 		for i := range len(text) {
@@ -82,15 +105,27 @@ var triggers = sync.OnceValue(func() *triggerTable {
 
 	// These two start with the character before, which a text's start stands in for.
 	const tokenChars = alnumChars + "_-"
-	t.initial |= bit
+	t.initial.values |= free.values
 	add(runTrigger, padded(1+shapes.MinRun, only(tokenChars), allBut(tokenChars))...)
-	t.initial |= bit
+	t.initial.values |= free.values
 	add(cardTrigger, padded(1+cardTriggerLen, withNonASCII(only(digitChars+" -.")), allBut(digitChars), only("23456"), digits, digits, digits)...)
 
 	// The top bit of a group's three bytes lies in its first three digits.
 	first, second, third, fourth := sextets(0b100000), sextets(0b1000), sextets(0b10), sextets(0)
 	first['A'], first['B'], first['E'], first['F'], first['G'], first['H'] = false, false, false, false, false, false // control characters
 	add(base64Trigger, first, second, third, fourth, first, second, third, fourth)
+
+	add(lineTrigger, only("\n"))
+	add(listTrigger, only("["), only("\"' \r\n"))
+	add(callTrigger, only("("), only(`"' `))
+	add(flagTrigger, only(" \t"), only("-"), only(letterChars+"-"))
+	for _, ending := range keywordEndings {
+		var pattern []charset
+		for _, c := range ending {
+			pattern = append(pattern, only(string(c)+strings.ToUpper(string(c))))
+		}
+		add(keywordTrigger, append(pattern, only(" \t("))...)
+	}
 	return t
 })
 
@@ -107,28 +142,34 @@ func sextets(mask byte) (set charset) {
 // a trigger, or len(s). The accept bits of state must be clear.
 //
 //go:noinline
-func (t *triggerTable) next(s string, i int, state uint64) (int, uint64) {
-	starts, accept := t.starts, t.accept
+func (t *triggerTable) next(s string, i int, state positions) (int, positions) {
+	a, startsA, acceptA := state.values, t.starts.values, t.accept.values
+	b, startsB, acceptB := state.layouts, t.starts.layouts, t.accept.layouts
+	var allowed positions
 	for ; i >= 0 && i < len(s)-3; i += 4 {
 		four := s[i : i+4]
-		if state = (state*2 + starts) & t.allowed[four[0]]; state&accept != 0 {
-			return i, state
+		allowed = t.allowed[four[0]]
+		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+			return i, positions{a, b}
 		}
-		if state = (state*2 + starts) & t.allowed[four[1]]; state&accept != 0 {
-			return i + 1, state
+		allowed = t.allowed[four[1]]
+		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+			return i + 1, positions{a, b}
 		}
-		if state = (state*2 + starts) & t.allowed[four[2]]; state&accept != 0 {
-			return i + 2, state
+		allowed = t.allowed[four[2]]
+		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+			return i + 2, positions{a, b}
 		}
-		if state = (state*2 + starts) & t.allowed[four[3]]; state&accept != 0 {
-			return i + 3, state
+		allowed = t.allowed[four[3]]
+		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+			return i + 3, positions{a, b}
 		}
 	}
 	for ; uint(i) < uint(len(s)); i++ {
-		state = (state*2 + starts) & t.allowed[s[i]]
-		if state&accept != 0 {
-			break
+		allowed = t.allowed[s[i]]
+		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+			return i, positions{a, b}
 		}
 	}
-	return i, state
+	return i, positions{a, b}
 }

@@ -153,6 +153,9 @@ func (l *layer) param(p place, name, start int) bool {
 	if n := identifier.end(s[:end], start); !l.data && at(s, name-1) == '?' && oneOf(at(s, n), "(:[") && n > start {
 		return false // c?token=f(x):0
 	}
+	if isCaptureGroup(s[start:]) {
+		return false
+	}
 	if p.class == names.Contextual {
 		if name >= l.queryEnd {
 			from := urlChars.start(s, name, min(name-l.queryEnd, maxQuery))
@@ -171,6 +174,11 @@ func (l *layer) param(p place, name, start int) bool {
 		end = start + n // a parameter of a path segment
 	}
 	return l.value(p, start, end)
+}
+
+// isCaptureGroup reports whether s starts as the part of a regular expression that picks out a parameter.
+func isCaptureGroup(s string) bool {
+	return strings.HasPrefix(s, "[^") || at(s, 0) == '(' && (oneOf(at(s, 1), `[\?`) || at(s, 1) == '.' && oneOf(at(s, 2), "*+"))
 }
 
 var authorityChars = allBut(spaceChars + "\"<>`\\\x00/?#")
@@ -205,6 +213,7 @@ var dsnChars = allBut(spaceChars + "\"'`")
 
 // dsn reads the password of user:password@tcp(host)/db from the @ at s[i].
 func (l *layer) dsn(i int) {
+	l.oracleLogin(i)
 	open := shapes.Alnum.End(upTo(l.s, i+len("@cloudsql")), i+1)
 	if at(l.s, open) != '(' || !isAny(l.s[i+1:open], "tcp", "tcp4", "tcp6", "unix", "cloudsql") {
 		return
@@ -240,6 +249,9 @@ func (l *layer) linkToken(start, end int) bool {
 	if dot := strings.LastIndexByte(s[start:end], '.'); dot >= 0 && end-start-dot <= len(".woff2") {
 		return false // a file
 	}
+	if hasSuffixFold(word, "passwords") && isUUID(s[start:end]) {
+		return false // a record of a collection
+	}
 	return l.value(place{class: names.Weak, setting: datum, rule: "link-token", escape: '%'}, start, end)
 }
 
@@ -248,4 +260,10 @@ func isLinkWord(segment string) bool {
 	return !strings.Contains(segment, ".") && !containsAny(segment, "preset", "order") && (containsAny(segment, "reset", "verif", "magic", "invit", "activat",
 		"recover", "unsubscribe", "password") || strings.HasSuffix(segment, "token") || strings.HasPrefix(segment, "confirm") ||
 		isAny(segment, "login", "signin", "sign-in", "auth", "secret", "apikey", "api-key", "api_key"))
+}
+
+var uuidChars = only(digitChars + "abcdefABCDEF-")
+
+func isUUID(s string) bool {
+	return len(s) == 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' && uuidChars.all(s)
 }

@@ -16,6 +16,7 @@ type setting uint8
 
 const (
 	literal setting = iota // a header, a parameter or a form field
+	typed                  // a command's argument or a statement's, which docs also show as an example
 	datum                  // JSON or XML, which may also be a translation or an error
 	source                 // a string in what may be source code
 	prose                  // a word after a caption
@@ -27,7 +28,7 @@ type place struct {
 	name    string
 	setting setting
 	rule    string // "" for a sensitive name
-	escape  byte   // what starts the value's escapes, if it has any
+	escape  byte   // what starts the value's escapes, if it has any; a quote is escaped by doubling it
 	quote   string // for a bare JSON number
 	partial bool   // the value is cut off
 }
@@ -59,6 +60,10 @@ func (l *layer) value(p place, start, end int) bool {
 	if isMarker(secret) || !l.isSecret(p, secret) {
 		return false
 	}
+	if l.isOtherToken(p, start, end, secret) {
+		l.taken = max(l.taken, start+1) // so that its name is not read as a caption
+		return false
+	}
 	l.take(p, start, end, secret)
 	return true
 }
@@ -82,6 +87,9 @@ func decode(text string, escape byte) string {
 	if escape == 0 {
 		return text
 	}
+	if isQuote(escape) {
+		return strings.ReplaceAll(text, string([]byte{escape, escape}), string(rune(escape)))
+	}
 	// A plus is a space in a password, but is a digit in base64 that was not escaped.
 	if escape == '%' && strings.Contains(text, "+") && !shapes.Opaque(text) {
 		text = strings.ReplaceAll(text, "+", " ")
@@ -103,7 +111,7 @@ func (l *layer) isSecret(p place, v string) bool {
 		return p.setting <= datum && !isBlank(v) && (p.setting == literal || strings.ContainsAny(v, digitChars+"@"))
 	case isBlank(v) && (p.setting != literal || p.class != names.Password), p.class == names.Code && !hasDigit(v) && !shapes.TokenLike(v):
 		return false
-	case p.setting == literal, l.request && p.setting == datum:
+	case p.setting <= typed, l.request && p.setting == datum:
 		return true
 	case p.setting == datum:
 		return p.class == names.Custom && !names.IsMessage(v) || !isWording(p.class, v)
@@ -138,27 +146,6 @@ func isTyped(class names.Class, v string) bool {
 }
 
 var groupedDigits = only(digitChars + " -")
-
-// isBlank reports whether a value is a keyword or a placeholder.
-func isBlank(v string) bool {
-	v = strings.TrimSpace(v)
-	if v == "" || isBullets(v) || isAny(v, "true", "false", "null", "undefined", "none", "nil", "string", "number", "boolean",
-		"include", "omit", "same-origin", "[object Object]", "[filtered]", "%s") {
-		return true
-	}
-	if shapes.Opaque(v) {
-		return false
-	}
-	first, last := v[0], v[len(v)-1]
-	return last == '}' && !strings.Contains(v, `"`) && (first == '{' || strings.HasPrefix(v, "${") || strings.HasPrefix(v, "#{")) ||
-		first == '<' && last == '>' && !hasDigit(v) || first == '$' && variableName.all(v[1:]) && !hasDigit(v) ||
-		(hasPrefixFold(v, "your_") || hasPrefixFold(v, "your-")) && !hasDigit(v)
-}
-
-var variableName = only("ABCDEFGHIJKLMNOPQRSTUVWXYZ_")
-
-// isBullets reports whether a value is already masked.
-func isBullets(v string) bool { return len(v) >= 3 && strings.Trim(v, "*•●·…xX. ") == "" }
 
 // isName reports whether a string in source code is a name, a selector or a
 // route that speaks of a secret: "current-password", "#password", "/token".
