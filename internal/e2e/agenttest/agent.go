@@ -3,6 +3,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -18,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.uber.org/goleak"
 
+	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/protocol"
 	"github.com/seawall/seawall/spec"
 )
@@ -27,14 +29,28 @@ type Agent struct {
 	T      testing.TB
 	Server *protocol.Server
 
-	session string
-	mu      sync.Mutex
-	heard   strings.Builder
+	session    string
+	mu         sync.Mutex
+	transcript strings.Builder
+}
+
+// BrowserPath is the browser that tests launch, or "" for the one that seawall finds by itself.
+// `make test` names Chromium's headless shell here, which has no window to draw and so costs far less.
+func BrowserPath() string { return os.Getenv("SEAWALL_TEST_BROWSER") }
+
+// FullBrowser returns the path of the browser that seawall finds by itself, for a test of
+// something that the headless shell lacks, such as a window, a saved profile or an extension.
+func FullBrowser(t testing.TB) string {
+	t.Helper()
+	path, err := launch.Find("")
+	require.NoError(t, err)
+	return path
 }
 
 // New returns an agent with a server, and so a browser, of its own.
 func New(t testing.TB, config protocol.Config) *Agent {
 	t.Helper()
+	config.BrowserPath = cmp.Or(config.BrowserPath, BrowserPath())
 	server, err := protocol.New(config)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Close()) })
@@ -52,7 +68,7 @@ func Shared(t testing.TB) *Agent {
 	t.Helper()
 	shared.Lock()
 	if shared.server == nil {
-		shared.server, _ = protocol.New(protocol.Config{}) // the defaults are valid
+		shared.server, _ = protocol.New(protocol.Config{BrowserPath: BrowserPath()}) // the defaults are valid
 	}
 	a := &Agent{T: t, Server: shared.server}
 	shared.Unlock()
@@ -103,7 +119,7 @@ func (a *Agent) TryContext(ctx context.Context, tool, format string, args ...any
 	sealed, err := a.Server.Call(ctx, tool, json.RawMessage(arguments))
 	require.NoError(a.T, err)
 	a.mu.Lock()
-	a.heard.WriteString(sealed.Text() + "\n")
+	a.transcript.WriteString(sealed.Text() + "\n")
 	a.mu.Unlock()
 	result := Result{Result: gjson.Parse(sealed.Text()), Failed: sealed.IsError()}
 	result.Image, _ = sealed.Image()
@@ -137,7 +153,7 @@ func (a *Agent) Fail(code, tool, format string, args ...any) string {
 func (a *Agent) Heard() string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.heard.String()
+	return a.transcript.String()
 }
 
 // Open navigates.

@@ -25,7 +25,7 @@ type Tracked struct {
 
 // Track wraps the machine's browser in a script that notes each start.
 func Track(t testing.TB) *Tracked {
-	browser, err := launch.Find("")
+	browser, err := launch.Find(BrowserPath())
 	require.NoError(t, err)
 	dir := t.TempDir()
 	b := &Tracked{Path: filepath.Join(dir, "browser"), t: t, pids: filepath.Join(dir, "pids")}

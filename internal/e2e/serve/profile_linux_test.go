@@ -68,7 +68,7 @@ func TestLoginEndsInAnyWay(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			d, site := deploy(t), newAccount(t, map[string]string{"window": "window.close()"}[way])
 			login, keyboard := site.login(t, d)
-			config := protocol.Config{Profile: "work", ProfileDir: filepath.Join(d.dir, "profiles"), AllowHosts: []string{rig.Host(site.URL)}}
+			config := protocol.Config{BrowserPath: agenttest.FullBrowser(t), Profile: "work", ProfileDir: filepath.Join(d.dir, "profiles"), AllowHosts: []string{rig.Host(site.URL)}}
 			a := agenttest.New(t, config)
 			switch way {
 			case "enter":
