@@ -14,6 +14,7 @@ const (
 	reasonDropped   = "bodies were dropped on request"
 	reasonBadBase64 = "not valid base64"
 	reasonKept      = "binary, kept on request"
+	reasonQRCode    = "a QR code that may hold a secret"
 	reasonSideFile  = "in a side file"
 )
 
@@ -167,6 +168,9 @@ func (w *walker) inspectBody(mimeType, body string) (clean, withheld string) {
 		clean, withheld = w.inspect.RequestBody(mimeType, body)
 	} else {
 		clean, withheld = w.inspect.Body(mimeType, body)
+	}
+	if withheld == reasonBinary && w.keepBinary && w.engine.ImageHoldsCode([]byte(body)) {
+		return "", reasonQRCode
 	}
 	if len(body) > redact.MaxBody && withheld != "" { // a long video is binary before it is too large
 		w.quiet = true

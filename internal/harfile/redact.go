@@ -130,7 +130,7 @@ func (j Job) redacting(cuts *layout, names *pseudonyms, tally *tally, out *bufio
 		s.workers = 1 // numbers follow the order of the file
 	}
 	s.newWorker = func() func(piece) result {
-		w := &walker{keepBinary: j.KeepBinary, dropBodies: j.DropBodies}
+		w := &walker{engine: j.Engine, keepBinary: j.KeepBinary, dropBodies: j.DropBodies}
 		options := redact.Options{IPAddresses: true, OnFinding: w.found}
 		if names != nil {
 			options.Mark = names.mark

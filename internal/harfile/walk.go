@@ -45,6 +45,7 @@ type inspector interface {
 type walker struct {
 	tape
 	inspect    inspector
+	engine     *redact.Engine // set with keepBinary
 	keepBinary bool
 	dropBodies bool
 

@@ -144,6 +144,7 @@ func (s *sanitizer) learnScripts(d *Doc) {
 
 func (s *sanitizer) redact(d *Doc, texts []runs) {
 	s.redactText(d, texts)
+	s.withholdCodes(d)
 	d.addresses = map[*Node]string{}
 	clean := map[Attr]string{}
 	names := map[string]string{}

@@ -52,7 +52,7 @@ func TableCodes(markup string) []Code {
 	return gridCodes(rows, 1)
 }
 
-const blocks = "█▀▄"
+const blocks = "█▀▄░"
 
 // BlockArt visits each stretch of s that has enough lines of block characters to
 // be a QR code, as terminals print one, with the codes in it.
@@ -76,9 +76,9 @@ func BlockArt(s string, visit func(start, end int, codes []Code)) {
 func blockCodes(art string) []Code {
 	halves := strings.ContainsAny(art, "▀▄")
 	var rows [][]bool
-	for line := range strings.Lines(art) {
+	for line := range strings.Lines(strings.Trim(art, "\r\n")) {
 		var upper, lower []bool
-		for _, r := range line {
+		for _, r := range strings.TrimRight(line, "\r\n") {
 			upper, lower = append(upper, r == '█' || r == '▀'), append(lower, r == '█' || r == '▄')
 		}
 		if rows = append(rows, upper); halves {

@@ -27,6 +27,8 @@ type Code struct {
 	Bounds image.Rectangle
 }
 
+func (c Code) decoded() bool { return c.Text != "" }
+
 // Codes returns the QR codes in an image, dark on light or light on dark.
 func Codes(gray *image.Gray) []Code {
 	width, height := gray.Rect.Dx(), gray.Rect.Dy()
@@ -45,6 +47,13 @@ func Codes(gray *image.Gray) []Code {
 		return nil // it has no contrast
 	}
 	codes := codesIn(width, height, bits.Get)
+	if factor > 1 && !slices.ContainsFunc(codes, Code.decoded) { // smoothing blurs a module of one pixel
+		middle := (int(slices.Min(gray.Pix)) + int(slices.Max(gray.Pix))) / 2
+		sharp := codesIn(width, height, func(x, y int) bool { return int(gray.GrayAt(x/factor, y/factor).Y) <= middle })
+		if slices.ContainsFunc(sharp, Code.decoded) {
+			codes = sharp
+		}
+	}
 	for i, c := range codes {
 		codes[i].Bounds = image.Rectangle{c.Bounds.Min.Div(factor), c.Bounds.Max.Div(factor)}.Inset(-1).Intersect(gray.Rect)
 	}

@@ -9,16 +9,15 @@ import (
 	"golang.org/x/net/html"
 )
 
-// MinSVG is the length in bytes of the shortest markup that is searched for a code.
-const MinSVG = 500
-
+// A drawing with fewer bytes of markup, outlines or points than these is an icon.
 const (
-	// A drawing with fewer outlines or points than these is an icon.
-	minOutlines = 12
+	MinSVG      = 500
+	MinOutlines = 12
 	minPoints   = 150
-	// maxPoints bounds a drawing, which <use> can make far larger than its markup.
-	maxPoints = 400_000
 )
+
+// maxPoints bounds a drawing, which <use> can make far larger than its markup.
+const maxPoints = 400_000
 
 // SVGCodes returns the QR codes that an SVG draws. It follows only as much of
 // SVG as QR libraries use: shapes, paths, strokes, transforms, clips and <use>.
@@ -31,7 +30,7 @@ func SVGCodes(markup string) []Code {
 			busiest = s.paint
 		}
 	}
-	if outlines < minOutlines || d.points < minPoints {
+	if outlines < MinOutlines || d.points < minPoints {
 		return nil
 	}
 	// A style sheet may set the colours, so the modules are first taken to be what has
@@ -150,7 +149,7 @@ func (d *drawing) start(name string, attrs attributes) {
 	if e.fill != "none" && e.fill != "transparent" {
 		d.add(e, shape{outlines, e.evenOdd, e.fill + e.class, isWhite(e.fill)})
 	}
-	if e.stroke != "" && e.stroke != "none" || e.stroke == "" && e.class != "" && isLines(outlines) {
+	if e.stroke != "" && e.stroke != "none" && e.stroke != "transparent" || e.stroke == "" && e.class != "" && isLines(outlines) {
 		d.add(e, shape{stroked(outlines, e.strokeWidth), false, e.stroke + e.class, isWhite(e.stroke)})
 	}
 }
@@ -184,15 +183,18 @@ func outlinesOf(name string, attrs attributes) [][]point {
 	case "line":
 		return [][]point{{{attrs.number("x1"), attrs.number("y1")}, {attrs.number("x2"), attrs.number("y2")}}}
 	case "rect":
-		x, y, width, height := attrs.number("x"), attrs.number("y"), attrs.number("width"), attrs.number("height")
 		if attrs.get("width") != "100%" {
-			return [][]point{{{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}, {x, y}}}
+			return rectangle(attrs.number("x"), attrs.number("y"), attrs.number("width"), attrs.number("height"))
 		}
-	case "circle", "ellipse":
-		centre, radius := point{attrs.number("cx"), attrs.number("cy")}, cmp.Or(attrs.number("r"), attrs.number("rx"))
-		return [][]point{append([]point{{centre.x + radius, centre.y}}, arc(centre, radius, 0, 2*math.Pi)...)}
+	case "circle", "ellipse": // as a square, since the gaps between dots would hide a finder pattern
+		radius := cmp.Or(attrs.number("r"), attrs.number("rx"))
+		return rectangle(attrs.number("cx")-radius, attrs.number("cy")-radius, 2*radius, 2*radius)
 	}
 	return nil
+}
+
+func rectangle(x, y, width, height float64) [][]point {
+	return [][]point{{{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}, {x, y}}}
 }
 
 // stroked returns a rectangle for each segment of the outlines.

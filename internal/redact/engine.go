@@ -51,10 +51,11 @@ type rules struct {
 // Engine holds a policy and the secrets learned under it. It is safe for
 // concurrent use.
 type Engine struct {
-	rules   *rules
-	parent  *Engine
-	memory  memory
-	handles handles
+	rules    *rules
+	parent   *Engine
+	memory   memory
+	handles  handles
+	pictures pictureCache
 }
 
 // New returns an engine for the policy, or an error that names the bad entry.

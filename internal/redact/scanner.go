@@ -95,10 +95,11 @@ func (sc *scanner) merge() {
 // layer is the scan of one text: the input, or a decoded stretch of it.
 type layer struct {
 	*scanner
-	s     string
-	depth int
-	table table
-	done  layoutEnds
+	s        string
+	depth    int
+	table    table
+	done     layoutEnds
+	pictures pictureScan
 
 	// Where each kind of look-around last ended. None goes over the same text
 	// twice, which keeps the scan linear.
@@ -150,6 +151,7 @@ func (l *layer) scan() {
 		}
 		state = positions{state.values &^ table.accept.values, state.layouts &^ table.accept.layouts}
 	}
+	l.blockArt()
 	if !l.learning {
 		l.known()
 	}
@@ -166,6 +168,7 @@ func (l *layer) dispatch(t *triggerTable, state uint64, i int) {
 		l.pair(i)
 		return
 	case fired(signTrigger) && l.s[i] == '<':
+		l.drawing(i)
 		l.tag(i)
 		return
 	case fired(signTrigger) && l.s[i] == '@':
@@ -190,6 +193,7 @@ func (l *layer) dispatch(t *triggerTable, state uint64, i int) {
 		}
 	}
 	if fired(runTrigger) {
+		l.embeddedImage(i + 1 - shapes.MinRun)
 		l.run(i + 1 - shapes.MinRun)
 	}
 	if fired(cardTrigger) {
