@@ -7,7 +7,14 @@ JSLINT = scripts/jslint
 # npm writes this file at the end of an install.
 INSTALLED = node_modules/.package-lock.json
 
-.PHONY: build demo test fixtures lint lint-js generate fuzz soak apps bench dist release-check
+# The folder of every Go module.
+MODULES = $(dir $(shell find . -name node_modules -prune -o -name go.mod -print))
+# The packages whose goroutines share state. In the others the race detector costs much and has little to find.
+CONCURRENT = ./protocol ./firewall ./internal/fault ./internal/vault ./internal/server/... ./internal/chrome/...
+# Chromium's headless shell draws no window, and so needs a third of the CPU time. Without it, tests use the full browser.
+ON_HEADLESS_SHELL = SEAWALL_TEST_BROWSER=$${SEAWALL_TEST_BROWSER-$$(command -v chromium-headless-shell)}
+
+.PHONY: build demo test test-full mutation fixtures lint lint-js generate fuzz soak apps bench dist release-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/seawall ./cmd/seawall
@@ -16,13 +23,27 @@ demo: build
 	@scripts/need.sh browser
 	bin/seawall demo
 
-# One package at a time: browsers that starve each other make for slow and noisy tests.
+# The quick loop. Most browser tests wait as much as they work, so four run at once.
+QUICK_TEST = $(ON_HEADLESS_SHELL) GORACE=atexit_sleep_ms=0 go test -parallel 4 -timeout 20m -skip '^TestSoak$$' $(TESTFLAGS)
 test: fixtures
 	@scripts/need.sh cc
-	go test -race -p 1 -timeout 20m $(TESTFLAGS) ./...
+	$(QUICK_TEST) -race $(CONCURRENT)
+	$(QUICK_TEST) $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
+	for module in $(filter-out ./,$(MODULES)); do (cd $$module && $(QUICK_TEST) ./...) || exit; done
+
+# Every test under the race detector, on the browser that users have.
+# One package at a time: browsers that starve each other make for slow and noisy tests.
+test-full: fixtures
+	@scripts/need.sh cc
+	for module in $(MODULES); do (cd $$module && SEAWALL_TEST_BROWSER= go test -race -p 1 -count 1 -timeout 30m $(TESTFLAGS) ./...) || exit; done
+
+mutation:
+	@scripts/need.sh browser
+	$(ON_HEADLESS_SHELL) internal/e2e/leaks/mutate.sh
 
 fixtures: $(APP)/dist $(CLIENT)/$(INSTALLED)
 	@scripts/need.sh browser npm xvfb ps
+	@scripts/need.sh headless-shell || echo "The tests will run without it, more slowly."
 
 $(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)
 	cd $(APP) && npm run build
@@ -39,10 +60,10 @@ lint-js: $(JSLINT)/$(INSTALLED)
 
 lint: lint-js
 	@! git ls-files '*.go' | xargs gofmt -l | grep .
-	go vet ./...
+	for module in $(MODULES); do (cd $$module && go vet -tags apps ./...) || exit; done
 	GOOS=windows go vet ./cmd/...
 	GOOS=darwin go vet ./cmd/...
-	go run $(GOLANGCI_LINT) run
+	for module in $(MODULES); do (cd $$module && go run $(GOLANGCI_LINT) run --build-tags apps) || exit; done
 
 # Rewrites docs/tools.md and the conformance replies, and adds what is new to the compatibility baseline.
 generate:

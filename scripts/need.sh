@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh browser|npm|xvfb|cc|ps|zip ...
+# Usage: need.sh browser|headless-shell|npm|xvfb|cc|ps|zip ...
 # Installs what is missing through the system's package manager, or prints the one command that does.
 set -eu
 
@@ -35,6 +35,8 @@ missing=""
 for need in "$@"; do
 	case $need in
 	browser) has_browser || missing="$missing $browser" ;;
+	headless-shell) # Only Debian is known to package it under this name.
+		has chromium-headless-shell || ! grep -sqx ID=debian /etc/os-release || missing="$missing chromium-headless-shell" ;;
 	npm) has npm || missing="$missing $npm" ;;
 	xvfb) has Xvfb || missing="$missing${xvfb:+ $xvfb}" ;;
 	cc) has cc || missing="$missing $cc" ;;
