@@ -61,6 +61,7 @@ func (s scene) during(fault func()) agenttest.Result {
 }
 
 func TestBrowserKilledMidCall(t *testing.T) {
+	t.Parallel()
 	tracked := agenttest.Track(t)
 	s := newScene(agenttest.New(t, protocol.Config{BrowserPath: tracked.Path}))
 	assert.Equal(t, "browser_gone", s.during(func() { tracked.Kill("--remote-debugging-pipe") }).Code())
@@ -69,6 +70,7 @@ func TestBrowserKilledMidCall(t *testing.T) {
 }
 
 func TestBrowserKilledBetweenCalls(t *testing.T) {
+	t.Parallel()
 	tracked := agenttest.Track(t)
 	s := newScene(agenttest.New(t, protocol.Config{BrowserPath: tracked.Path}))
 	tracked.Kill("")
@@ -77,6 +79,7 @@ func TestBrowserKilledBetweenCalls(t *testing.T) {
 }
 
 func TestCrashedRenderer(t *testing.T) {
+	t.Parallel()
 	tracked := agenttest.Track(t)
 	s := newScene(agenttest.New(t, protocol.Config{BrowserPath: tracked.Path}))
 	result := s.during(func() { tracked.Kill("--type=renderer") })
@@ -88,8 +91,10 @@ func TestCrashedRenderer(t *testing.T) {
 }
 
 func TestEndlessLoop(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{"once": "for (;;);", "again and again": "setInterval(() => { for (;;); }); for (;;);"} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := newScene(agenttest.Shared(t))
 			s.Open(s.site.Page("/loop", `<button onclick="`+script+`">Spin</button>`))
 			ref := s.Ref("Spin")
@@ -109,6 +114,7 @@ func (s scene) stall() (script string, release func()) {
 }
 
 func TestAPageThatIsOnlySlowIsKept(t *testing.T) {
+	t.Parallel()
 	s := newScene(agenttest.Shared(t))
 	stall, release := s.stall()
 	s.Open(s.site.Page("/slow", `<h1>Kept</h1><button onclick="`+stall+`">Fill</button>`))
@@ -122,6 +128,7 @@ func TestAPageThatIsOnlySlowIsKept(t *testing.T) {
 }
 
 func TestAPageThatLoadsButIsTooBusyToReadSaysSo(t *testing.T) {
+	t.Parallel()
 	s := newScene(agenttest.Shared(t))
 	stall, release := s.stall()
 	busy := s.site.Page("/busy", `<h1>Kept</h1><script>onload = () => setTimeout(() => { `+stall+` })</script>`)
@@ -136,6 +143,7 @@ func TestAPageThatLoadsButIsTooBusyToReadSaysSo(t *testing.T) {
 }
 
 func TestNavigatingAwayFromAnEndlessLoop(t *testing.T) {
+	t.Parallel()
 	s := newScene(agenttest.Shared(t))
 	release := make(chan struct{})
 	s.site.Handle("/start", func(http.ResponseWriter, *http.Request) { <-release })
@@ -150,6 +158,7 @@ func TestNavigatingAwayFromAnEndlessLoop(t *testing.T) {
 const spin = `const r = new XMLHttpRequest; r.open("GET", "/spinning", false); r.send(); for (;;);`
 
 func TestEndlessLoopInACrossSiteFrame(t *testing.T) {
+	t.Parallel()
 	s := newScene(agenttest.Shared(t))
 	s.site.Page("/frame", `<script>onload = () => setTimeout(() => { `+spin+` })</script>`)
 	s.Open(s.site.Page("/outer", `<h1>Outer</h1><iframe title="Ad" src="`+s.site.Other+`/frame"></iframe>`))
@@ -162,6 +171,7 @@ func TestEndlessLoopInACrossSiteFrame(t *testing.T) {
 }
 
 func TestFloods(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ kind, script string }{
 		{"console", `for (let i = 0; i < 20000; i++) console.log("line", i, secret)`},
 		{"request", `await Promise.allSettled(Array.from({length: 1200}, (_, i) => fetch("/api?n=" + i + "&echo=" + secret).then(r => r.text())))`},
@@ -169,6 +179,7 @@ func TestFloods(t *testing.T) {
 		{"popup", `for (let i = 0; i < 25; i++) open("about:blank")`},
 	} {
 		t.Run(c.kind, func(t *testing.T) {
+			t.Parallel()
 			tracked := agenttest.Track(t)
 			script, err := os.ReadFile(tracked.Path)
 			require.NoError(t, err)

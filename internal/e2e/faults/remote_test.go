@@ -64,6 +64,7 @@ func (r *remote) drop() {
 }
 
 func TestDroppedConnection(t *testing.T) {
+	t.Parallel()
 	r := newRemote(t)
 	s := newScene(agenttest.New(t, protocol.Config{CDPEndpoint: r.endpoint}))
 	assert.Equal(t, "browser_gone", s.during(r.drop).Code())
@@ -71,6 +72,7 @@ func TestDroppedConnection(t *testing.T) {
 }
 
 func TestTabClosedDuringAScreenshot(t *testing.T) {
+	t.Parallel()
 	r := newRemote(t)
 	s := newScene(agenttest.New(t, protocol.Config{CDPEndpoint: r.endpoint}))
 	get := func(path string) string {

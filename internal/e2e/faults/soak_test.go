@@ -27,6 +27,7 @@ func measure(t *testing.T) usage {
 	return usage{int(memory.HeapAlloc), runtime.NumGoroutine(), len(open)}
 }
 
+// TestSoak counts the whole process's memory and goroutines, so it cannot run in parallel.
 func TestSoak(t *testing.T) {
 	const callsPerRound = 20
 	server, site := agenttest.New(t, protocol.Config{}).Server, agenttest.NewSite(t)

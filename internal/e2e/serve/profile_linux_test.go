@@ -66,6 +66,7 @@ func TestLoginEndsInAnyWay(t *testing.T) {
 	t.Parallel()
 	for _, way := range []string{"window", "enter", "signal"} {
 		t.Run(way, func(t *testing.T) {
+			t.Parallel()
 			d, site := deploy(t), newAccount(t, map[string]string{"window": "window.close()"}[way])
 			login, keyboard := site.login(t, d)
 			config := protocol.Config{BrowserPath: agenttest.FullBrowser(t), Profile: "work", ProfileDir: filepath.Join(d.dir, "profiles"), AllowHosts: []string{rig.Host(site.URL)}}

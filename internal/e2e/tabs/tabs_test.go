@@ -18,6 +18,7 @@ import (
 func TestMain(m *testing.M) { agenttest.Main(m) }
 
 func TestTabsOpenSelectAndClose(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	assert.Empty(t, a.Call("browser_tab_list", `{}`).Get("tabs").Array())
 	one := a.Call("browser_tab_new", `{"url":%q}`, site.Page("/one", "<h1>One</h1>")).Get("tab")
@@ -38,6 +39,7 @@ func TestTabsOpenSelectAndClose(t *testing.T) {
 }
 
 func TestHistory(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	token := agenttest.Token()
 	first, second := site.Page("/first", "<h1>First</h1>"), site.Other+"/second"
@@ -62,6 +64,7 @@ func TestHistory(t *testing.T) {
 }
 
 func TestNavigationOutcomes(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	end := site.Page("/end", "<h1>End</h1>")
 	status := func(code int, header, value string) http.HandlerFunc {
@@ -94,6 +97,7 @@ func TestNavigationOutcomes(t *testing.T) {
 }
 
 func TestNavigationWaitsForTheDataThatThePageFetches(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	site.Handle("/slow", func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(200 * time.Millisecond)
@@ -107,6 +111,7 @@ func TestNavigationWaitsForTheDataThatThePageFetches(t *testing.T) {
 }
 
 func TestDeadHost(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -117,6 +122,7 @@ func TestDeadHost(t *testing.T) {
 }
 
 func TestPageThatNeverFinishesLoading(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	a.Open(site.Page("/before", "<h1>Before</h1>"))
 	endless := site.Handle("/endless", func(w http.ResponseWriter, r *http.Request) {
@@ -133,6 +139,7 @@ func TestPageThatNeverFinishesLoading(t *testing.T) {
 }
 
 func TestOnlyWebAddressesOpen(t *testing.T) {
+	t.Parallel()
 	a := agenttest.New(t, protocol.Config{BrowserPath: "/no/such/browser"}) // a refusal needs none
 	for code, addresses := range map[string][]string{
 		"blocked":           {"file:///etc/hostname", "javascript:1", "data:text/html,hi", "chrome://version", "view-source:http://127.0.0.1/", "about:version", " FILE:///x"},
@@ -147,6 +154,7 @@ func TestOnlyWebAddressesOpen(t *testing.T) {
 }
 
 func TestLeavingAcceptsBeforeUnload(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	clingy := site.Page("/", `<button>Touch</button><script>onbeforeunload = e => e.preventDefault()</script>`)
 	a.Open(clingy)
@@ -162,6 +170,7 @@ func TestLeavingAcceptsBeforeUnload(t *testing.T) {
 }
 
 func TestPopupTakesAndReturnsControl(t *testing.T) {
+	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	site.Handle("/popup", func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(700 * time.Millisecond) // as a distant sign-in page does
@@ -180,6 +189,7 @@ func TestPopupTakesAndReturnsControl(t *testing.T) {
 }
 
 func TestBrowserStartsOnFirstUseWithNoPort(t *testing.T) {
+	t.Parallel()
 	browser, site := agenttest.Track(t), agenttest.NewSite(t)
 	a := agenttest.New(t, protocol.Config{BrowserPath: browser.Path, StartURL: site.Page("/", "<h1>Start</h1>")})
 	a.Call("browser_list_secrets", `{}`)
