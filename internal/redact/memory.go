@@ -54,6 +54,7 @@ type memory struct {
 type account struct {
 	learned, entered int
 	overflowed       bool
+	withheld         int // calls of Withhold that are not released
 }
 
 type fieldKey struct{ origin, id string }
@@ -267,6 +268,12 @@ func (m *memory) replaceCodes(now time.Time, drop func(code) bool, add ...code) 
 
 // learn adds a value that an origin showed to be a secret, within its quota.
 func (m *memory) learn(origin, value string, hold learned.Hold) {
+	if len(value) > learned.MaxLen { // too long for one key, so it is learned in parts, as in Know
+		for from := 0; from < len(value); from += learned.MaxLen {
+			m.learn(origin, value[min(from, len(value)-learned.MaxLen):][:learned.MaxLen], hold)
+		}
+		return
+	}
 	for _, key := range keysOf(make([]learned.Key, 0, 2), value) {
 		holds := m.secrets.Holds(key)
 		if holds&(hold|learned.Kept) == 0 && m.admit(origin, key, hold, holds == 0) {
@@ -296,10 +303,10 @@ func (m *memory) admit(origin string, key learned.Key, hold learned.Hold, isNew 
 
 // Overflowed reports whether an origin's quota ran out, so that one of its
 // secrets went unlearned. The caller then withholds that origin's content.
-// Origin "" has no quota.
+// Origin "" has no quota. It is also true during [Engine.Withhold].
 func (e *Engine) Overflowed(origin string) bool {
 	e.memory.mu.Lock()
 	defer e.memory.mu.Unlock()
 	account := e.memory.origins[origin]
-	return account != nil && account.overflowed
+	return account != nil && (account.overflowed || account.withheld > 0)
 }
