@@ -19,7 +19,7 @@ var pickers = map[string]string{
 }
 
 // focusField focuses this and selects all in it, to be replaced, or puts the caret at its end.
-const focusField = `function (all) {
+var focusField = `function (all) {
 	const focused = () => this.getRootNode().activeElement === this;
 	const had = focused();
 	if (all) (` + browser.NoteStillness + `).call(this);

@@ -39,6 +39,8 @@ type Exchange struct {
 	held      int // bytes
 }
 
+func (x *Exchange) wantsBody() bool { return x.capture != nil && x.capture.bodies }
+
 // keep stores a body, if the exchange is being captured.
 func (x *Exchange) keep(body *Body, text string) {
 	switch {
@@ -52,6 +54,7 @@ func (x *Exchange) keep(body *Body, text string) {
 	}
 }
 
+// grow counts bytes against the capture's bound.
 func (x *Exchange) grow(bytes int) {
 	if c := x.capture; c != nil {
 		x.held += bytes
@@ -84,24 +87,6 @@ func (c *Capture) trim() {
 	}
 }
 
-// capture returns the capture that records this target. A worker that belongs
-// to no tab is recorded with a tab of its origin.
-func (t *Target) capture() *Capture {
-	if t.tab != nil {
-		return t.tab.capture
-	}
-	for _, tab := range t.session.tabs {
-		if tab.capture != nil && tab.main.origin == t.origin {
-			return tab.capture
-		}
-	}
-	return nil
-}
-
-func (s *Session) capturing() bool {
-	return slices.ContainsFunc(s.tabs, func(t *Tab) bool { return t.capture != nil })
-}
-
 // StartCapture records the tab from now on. A running capture keeps its entries and takes the new settings.
 func (t *Tab) StartCapture(bodies bool, maxEntries int) {
 	t.session.update(func() {
@@ -117,13 +102,14 @@ func (t *Tab) StartCapture(bodies bool, maxEntries int) {
 func (t *Tab) StopCapture() (stopped bool) {
 	t.session.update(func() {
 		c := t.capture
-		if stopped = c != nil; !stopped {
+		stopped = c != nil
+		if !stopped {
 			return
 		}
 		for _, x := range c.entries {
 			x.capture, x.held, x.Post, x.Body, x.Messages = nil, 0, Body{}, Body{}, nil
 		}
-		for _, tab := range t.session.tabs {
+		for _, tab := range t.session.tabs.open {
 			if tab.capture == c {
 				tab.capture = nil
 			}
@@ -142,7 +128,7 @@ type Recording struct {
 // Recording returns what has been captured, once all of it has been learned from.
 func (t *Tab) Recording(ctx context.Context) (Recording, error) {
 	s := t.session
-	s.update(t.readUnreadBodies)
+	s.update(func() { s.network.readUnreadBodies(t.capture) })
 	if err := s.CatchUp(ctx, ""); err != nil {
 		return Recording{}, err
 	}
@@ -160,12 +146,13 @@ func (t *Tab) Recording(ctx context.Context) (Recording, error) {
 	return recording, nil
 }
 
+// copy returns the exchange as it stands, with the on-the-wire headers of its hop.
 func (x *Exchange) copy() Exchange {
 	out, r := *x, x.request
 	out.Messages = slices.Clone(x.Messages)
 	if x == r.last() && x.wantsBody() && out.Body == (Body{}) {
-		out.Body.Text = string(r.stream.data)
-		if len(r.stream.data) < x.Size && x.Type != "EventSource" {
+		out.Body.Text = string(r.body.data)
+		if len(r.body.data) < x.Size && x.Type != "EventSource" {
 			out.Body = Body{Missing: "it had not all come"}
 		}
 	}
@@ -185,22 +172,21 @@ func (x *Exchange) copy() Exchange {
 }
 
 // readUnreadBodies asks for the bodies that the page never read, and which therefore never finish.
-func (t *Tab) readUnreadBodies() {
-	s := t.session
-	for r := range s.requests.open {
+func (n *network) readUnreadBodies(c *Capture) {
+	for r := range n.requests.open {
 		x := r.last()
-		if x.capture != t.capture || !x.wantsBody() || x.Type != "Fetch" || r.source == nil || x.Body.Text != "" {
+		if x.capture != c || !x.wantsBody() || x.Type != "Fetch" || r.source == nil || x.Body.Text != "" {
 			continue
 		}
 		reply := r.source.Send(proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(r.id)})
-		origin, mime := r.origin, x.Response.Get("mimeType").Str
-		s.study(func(ctx context.Context) {
-			ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond) // the request can hang
+		origin, mime := r.origin, x.mimeType()
+		n.learning.start(learnTask{origin: origin}, func(ctx context.Context) {
+			ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond) // it can hang, and then neither the page nor the capture has the body
 			defer cancel()
 			if body, err := reply.Wait(ctx); err == nil {
-				text := decode(body.Get("body").Str, body.Get("base64Encoded").Bool())
-				s.engine.Learner(origin).ResponseBody(mime, text)
-				s.update(func() { x.keep(&x.Body, text) })
+				text := bodyOf(body)
+				n.learning.from(origin).ResponseBody(mime, text)
+				n.lock.update(func() { x.keep(&x.Body, text) })
 			}
 		})
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/chrome/launch"
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // connection is one browser, launched or attached. It routes events to sessions.
@@ -22,34 +23,37 @@ type connection struct {
 	grace     time.Duration   // how long it may take to save a profile on exit
 	provider  string
 	userAgent string
-	seats     int // guarded by Pool.mu
+	users     int // how many sessions the pool has placed on it; guarded by Pool.mu
 	ended     chan struct{}
 
-	mu       sync.Mutex
-	sessions map[string]*Session // by browser context
-	targets  map[string]*Target  // by CDP session
-	keepers  map[string]bool     // the targets that keepBodies is attaching to
+	mu        sync.Mutex
+	sessions  map[string]*Session // by browser context
+	targets   map[string]*Target  // by CDP session
+	attaching map[string]bool     // the targets to which keepBodies is attaching a second CDP session
 }
 
 func newConnection(transport cdp.Transport, process *launch.Process, grace time.Duration, onEnd func()) *connection {
 	conn := cdp.NewConn(transport)
 	c := &connection{
 		conn: conn, root: conn.Session(""), process: process, grace: grace, ended: make(chan struct{}),
-		sessions: map[string]*Session{}, targets: map[string]*Target{}, keepers: map[string]bool{},
+		sessions: map[string]*Session{}, targets: map[string]*Target{}, attaching: map[string]bool{},
 	}
-	go func() {
+	// The deferred calls run after a panic too, last one first.
+	fault.Go(func() {
 		defer close(c.ended)
-		conn.Run(c.route)
-		for _, s := range c.allSessions() {
-			s.disconnected(c)
+		if process != nil {
+			defer process.Stop(grace)
 		}
 		if onEnd != nil {
-			onEnd()
+			defer onEnd()
 		}
-		if process != nil {
-			process.Stop(grace)
-		}
-	}()
+		defer func() {
+			for _, s := range c.allSessions() {
+				s.disconnected(c)
+			}
+		}()
+		conn.Run(c.route)
+	}, nil)
 	return c
 }
 
@@ -63,14 +67,14 @@ func dial(ctx context.Context, endpoint string, onEnd func()) (*connection, erro
 		return nil, err
 	}
 	c := newConnection(transport, nil, 0, onEnd)
-	if err := c.greet(ctx); err != nil {
+	if err := c.handshake(ctx); err != nil {
 		c.close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *connection) greet(ctx context.Context) error {
+func (c *connection) handshake(ctx context.Context) error {
 	version, err := c.root.Call(ctx, proto.BrowserGetVersion{})
 	c.userAgent = version.Get("userAgent").Str
 	return err
@@ -98,22 +102,22 @@ func (c *connection) target(cdpSession string) *Target {
 	return c.targets[cdpSession]
 }
 
+// route passes an event to the session that it is about.
 func (c *connection) route(e cdp.Event) {
 	switch e.Method {
 	case "Target.attachedToTarget":
 		c.attached(c.target(e.Session), e)
 	case "Target.detachedFromTarget":
 		if t := c.target(e.Params.Get("sessionId").Str); t != nil {
-			t.session.update(t.detach)
+			t.session.handle(t, t.detachLocked)
 		}
 	case "Browser.downloadWillBegin", "Browser.downloadProgress":
 		for _, s := range c.allSessions() {
-			s.update(func() { s.onDownload(e.Method, e.Params) })
+			s.handle(nil, func() { s.onDownload(e.Method, e.Params) })
 		}
 	default:
 		if handle, t := handlers[e.Method], c.target(e.Session); handle != nil && t != nil {
-			defer t.session.failClosed()
-			t.session.update(func() {
+			t.session.handle(t, func() {
 				if !t.gone {
 					handle(t, e.Params)
 				}
@@ -122,17 +126,18 @@ func (c *connection) route(e cdp.Event) {
 	}
 }
 
+// attached handles a new target. A panic here ends the connection, since the target would run unobserved.
 func (c *connection) attached(parent *Target, e cdp.Event) {
 	info := e.Params.Get("targetInfo")
 	link := c.conn.Session(e.Params.Get("sessionId").Str)
-	if e.Session == "" && c.isKeeper(info.Get("targetId").Str) {
+	if e.Session == "" && c.takeAttaching(info.Get("targetId").Str) {
 		link.Send(durableMessages{bufferTotal, bufferEach})
 		return
 	}
 	s := c.owner(parent, info)
 	adopted := false
 	if s != nil {
-		s.update(func() { adopted = s.adopt(c, link, parent, info) })
+		s.update(func() { adopted = s.adoptLocked(c, link, parent, info) })
 	}
 	link.Send(proto.RuntimeRunIfWaitingForDebugger{})
 	if !adopted {
@@ -140,13 +145,15 @@ func (c *connection) attached(parent *Target, e cdp.Event) {
 	}
 }
 
-func (c *connection) isKeeper(target string) bool {
+// takeAttaching reports whether keepBodies asked for this attachment, and forgets the request.
+func (c *connection) takeAttaching(target string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer delete(c.keepers, target)
-	return c.keepers[target]
+	defer delete(c.attaching, target)
+	return c.attaching[target]
 }
 
+// owner returns the session that a new target belongs to, or nil.
 func (c *connection) owner(parent *Target, info gjson.Result) *Session {
 	if parent != nil {
 		return parent.session
@@ -157,47 +164,4 @@ func (c *connection) owner(parent *Target, info gjson.Result) *Session {
 		return s
 	}
 	return c.sessions[""] // a browser too old to name its default context
-}
-
-// handlers run with the session locked, on the connection's reader.
-var handlers = map[string]func(*Target, gjson.Result){
-	"Page.frameNavigated":                        (*Target).onFrameNavigated,
-	"Page.navigatedWithinDocument":               (*Target).onNavigatedWithinDocument,
-	"Page.frameDetached":                         (*Target).onFrameDetached,
-	"Page.frameRequestedNavigation":              (*Target).onNavigationRequested,
-	"Page.frameStartedLoading":                   (*Target).onStartedLoading,
-	"Page.frameStoppedLoading":                   (*Target).onStoppedLoading,
-	"Page.domContentEventFired":                  (*Target).onContentLoaded,
-	"Page.javascriptDialogOpening":               (*Target).onDialog,
-	"Page.fileChooserOpened":                     (*Target).onFileChooser,
-	"Input.dragIntercepted":                      (*Target).onDrag,
-	"Debugger.paused":                            (*Target).onPaused,
-	"Inspector.targetCrashed":                    (*Target).onCrash,
-	"Inspector.targetReloadedAfterCrash":         (*Target).onReloaded,
-	"Runtime.executionContextCreated":            (*Target).onWorldCreated,
-	"Runtime.executionContextDestroyed":          (*Target).onWorldDestroyed,
-	"Runtime.executionContextsCleared":           (*Target).onWorldsCleared,
-	"Runtime.bindingCalled":                      (*Target).onWatcherReport,
-	"Runtime.consoleAPICalled":                   (*Target).onConsole,
-	"Runtime.exceptionThrown":                    (*Target).onException,
-	"DOMStorage.domStorageItemAdded":             (*Target).onStored,
-	"DOMStorage.domStorageItemUpdated":           (*Target).onStored,
-	"DOMStorage.domStorageItemRemoved":           (*Target).onUnstored,
-	"DOMStorage.domStorageItemsCleared":          (*Target).onUnstored,
-	"Fetch.requestPaused":                        (*Target).onRequestPaused,
-	"Network.requestWillBeSent":                  (*Target).onRequest,
-	"Network.requestWillBeSentExtraInfo":         (*Target).onRequestExtra,
-	"Network.responseReceived":                   (*Target).onResponse,
-	"Network.responseReceivedExtraInfo":          (*Target).onResponseExtra,
-	"Network.dataReceived":                       (*Target).onData,
-	"Network.loadingFinished":                    (*Target).onFinished,
-	"Network.loadingFailed":                      (*Target).onFailed,
-	"Network.eventSourceMessageReceived":         (*Target).onServerEvent,
-	"Network.webSocketCreated":                   (*Target).onSocketCreated,
-	"Network.webSocketWillSendHandshakeRequest":  (*Target).onSocketRequest,
-	"Network.webSocketHandshakeResponseReceived": (*Target).onSocketResponse,
-	"Network.webSocketFrameSent":                 (*Target).onSocketSent,
-	"Network.webSocketFrameReceived":             (*Target).onSocketReceived,
-	"Network.webSocketFrameError":                (*Target).onSocketError,
-	"Network.webSocketClosed":                    (*Target).onSocketClosed,
 }

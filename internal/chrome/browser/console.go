@@ -13,8 +13,9 @@ import (
 
 func (t *Target) onConsole(p gjson.Result) {
 	s := t.session
-	if t.logged++; t.logged%eventsPerKind == 0 {
-		t.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: "console"}) // or the page keeps all that it ever logged
+	t.logged++
+	if t.logged%eventsPerKind == 0 {
+		t.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: "console"}) // otherwise the page keeps every object that it logged
 	}
 	var words []string
 	for i, word := range formatted(p.Get("args").Array()) {
@@ -23,13 +24,13 @@ func (t *Target) onConsole(p gjson.Result) {
 		}
 		words = append(words, word)
 	}
-	s.record(&Event{Kind: KindConsole, Type: strings.Clone(p.Get("type").Str), Text: strings.Clone(strings.Join(words, " "))}, t)
+	s.events.record(&Event{Kind: KindConsole, Type: strings.Clone(p.Get("type").Str), Text: strings.Clone(strings.Join(words, " "))}, t)
 }
 
 var specifier = regexp.MustCompile(`%[sdifoOc]`)
 
-// formatted describes the arguments of a console call, with those that its first one asks for put in their
-// places: "password=%s" names its value only then.
+// formatted describes the arguments of a console call, and applies its format string.
+// Only then does "password=%s" put the name next to the value.
 func formatted(args []gjson.Result) (words []string) {
 	for _, arg := range args {
 		words = append(words, describe(arg))
@@ -42,7 +43,8 @@ func formatted(args []gjson.Result) (words []string) {
 		if len(rest) == 0 {
 			return kind
 		}
-		if value, rest = rest[0], rest[1:]; kind == "%c" {
+		value, rest = rest[0], rest[1:]
+		if kind == "%c" {
 			return ""
 		}
 		return value
@@ -51,14 +53,15 @@ func formatted(args []gjson.Result) (words []string) {
 }
 
 func (t *Target) onException(p gjson.Result) {
-	t.session.record(&Event{Kind: KindError, Text: strings.Clone(thrownText(p.Get("exceptionDetails")))}, t)
+	t.session.events.record(&Event{Kind: KindError, Text: strings.Clone(thrownText(p.Get("exceptionDetails")))}, t)
 }
 
 func thrownText(details gjson.Result) string {
 	return cmp.Or(describe(details.Get("exception")), details.Get("text").Str)
 }
 
-// excerpt is how JSON.parse quotes a part of its input, which may be a part of a secret. The start of markup is let be.
+// excerpt matches the part of its input that JSON.parse quotes in an error, which may be part of
+// a secret. It does not match the start of an HTML page, which is a useful hint.
 var excerpt = regexp.MustCompile(`(?s)', (?:\.\.\.".{1,24}"(?:\.\.\.)?|"[^<].{0,23}"\.\.\.) is not valid JSON`)
 
 // describe writes a logged value much as JSON, so that the firewall sees its keys.

@@ -14,14 +14,14 @@ import (
 )
 
 // Document is what one frame shows between two navigations. The browser reuses
-// node ids across documents, so all that is known of a node is kept here.
+// node ids across documents, so all that is known about a node is kept here.
 type Document struct {
 	Target  *Target
 	FrameID string
 
 	// Guarded by the session's lock.
 	origin string
-	born   int            // the tab's count of commits when it came
+	commit int            // the tab's count of commits when it arrived
 	refs   map[int]string // by backend node id
 	nodes  map[string]int // by ref
 	marks  map[int]page.Mark
@@ -34,10 +34,10 @@ func Of(doc *page.Doc) *Document { return doc.Live.(*Document) }
 func (t *Target) Document(frameID string) *Document {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.document(frameID)
+	return t.documentLocked(frameID)
 }
 
-func (t *Target) document(frameID string) *Document {
+func (t *Target) documentLocked(frameID string) *Document {
 	d := t.documents[frameID]
 	if d == nil {
 		d = &Document{Target: t, FrameID: frameID, origin: t.origin, refs: map[int]string{}, nodes: map[string]int{}, marks: map[int]page.Mark{}}
@@ -50,7 +50,7 @@ func (t *Target) document(frameID string) *Document {
 func (d *Document) Newer(commits int) bool {
 	d.Target.session.mu.Lock()
 	defer d.Target.session.mu.Unlock()
-	return d.born > commits
+	return d.commit > commits
 }
 
 // Current reports whether the frame still shows this document.
@@ -74,12 +74,12 @@ func (d *Document) Ref(node int) string {
 	return ref
 }
 
-// Mark remembers something of a node.
+// Mark sets flags on a node.
 func (d *Document) Mark(node int, mark page.Mark) {
 	d.Target.session.update(func() { d.marks[node] |= mark })
 }
 
-// Marks returns all that is remembered, by node.
+// Marks returns the flags, by node.
 func (d *Document) Marks() map[int]page.Mark {
 	d.Target.session.mu.Lock()
 	defer d.Target.session.mu.Unlock()
@@ -105,15 +105,11 @@ func (d *Document) Prune(live int, alive func(node int) bool) {
 func (s *Session) Lookup(ref string) (*Document, int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ref = "@" + strings.TrimPrefix(strings.TrimSpace(ref), "@")
-	for t := range s.targets {
-		for _, d := range t.documents {
-			if node, ok := d.nodes[ref]; ok {
-				return d, node, nil
-			}
-		}
+	d, node := s.targets.byRef("@" + strings.TrimPrefix(strings.TrimSpace(ref), "@"))
+	if d == nil {
+		return nil, 0, page.ErrStaleRef
 	}
-	return nil, 0, page.ErrStaleRef
+	return d, node, nil
 }
 
 // Tab is the tab that shows the document.
@@ -128,21 +124,27 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 		t.origin = cmp.Or(page.OriginOf(address), t.origin)
 	}
 	delete(t.documents, id)
-	d := t.document(id)
+	d := t.documentLocked(id)
 	d.origin = cmp.Or(page.OriginOf(address), t.origin)
 	t.session.engine.Learner(d.origin).URL(address)
-	t.tab.commits++
-	d.born = t.tab.commits
+	t.tab.nav.commits++
+	d.commit = t.tab.nav.commits
 	if id == t.tab.main.ID {
-		t.tab.committed(address)
+		t.tab.nav.commit(address, t.session.order.next())
+		t.session.network.requests.sweep()
+	}
+	if d.origin != "" {
+		if w, isNew := t.watchDatabasesLocked(d.origin); isNew {
+			t.readDatabasesSoonLocked(w)
+		}
 	}
 }
 
 func (t *Target) onNavigatedWithinDocument(p gjson.Result) {
 	id, address := p.Get("frameId").Str, p.Get("url").Str
-	t.session.engine.Learner(t.document(id).origin).URL(address)
+	t.session.engine.Learner(t.documentLocked(id).origin).URL(address)
 	if id == t.tab.main.ID {
-		t.tab.url, t.tab.movedAt = address, t.session.tick()
+		t.tab.nav.url, t.tab.nav.movedAt = address, t.session.order.next()
 	}
 }
 
@@ -150,7 +152,7 @@ func (t *Target) onFrameDetached(p gjson.Result) {
 	id := p.Get("frameId").Str
 	delete(t.documents, id)
 	if p.Get("reason").Str != "swap" {
-		delete(t.tab.loads, id)
+		t.tab.nav.endLoad(id)
 	}
 }
 

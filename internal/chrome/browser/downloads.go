@@ -21,93 +21,118 @@ import (
 // maxDownload bounds one downloaded file.
 const maxDownload = 256 << 20
 
-const downloading = "in progress"
+// downloadTimeout is how long an action waits for a download to begin, and then for it to finish.
+const downloadTimeout = 3 * time.Second
 
-func (s *Session) downloadBehavior() proto.BrowserSetDownloadBehavior {
-	behavior := proto.BrowserSetDownloadBehavior{Behavior: "deny", BrowserContextID: s.contextID, EventsEnabled: true}
-	if dir := s.pool.options.DownloadDir; dir != "" {
-		behavior.Behavior, behavior.DownloadPath = "allowAndName", dir // named by the browser's own id until we rename it
+// download is a file that has not been saved yet.
+type download struct {
+	event  *Event
+	saving bool // it is complete, and is being given its name
+}
+
+// downloadList follows a session's downloads, and gives each finished file a redacted name.
+type downloadList struct {
+	lock     *monitor
+	events   *eventLog
+	learning *learnQueue
+	dir      string               // "" refuses downloads
+	running  map[string]*download // by the browser's id, which is also the file's name until it is saved
+}
+
+// behavior is the request that makes the browser save downloads in dir, or refuse them.
+func (l *downloadList) behavior(in proto.BrowserBrowserContextID) proto.BrowserSetDownloadBehavior {
+	behavior := proto.BrowserSetDownloadBehavior{Behavior: "deny", BrowserContextID: in, EventsEnabled: true}
+	if l.dir != "" {
+		behavior.Behavior, behavior.DownloadPath = "allowAndName", l.dir
 	}
 	return behavior
 }
 
+// onDownload gets the download events of the whole browser, and ignores those of other sessions.
 func (s *Session) onDownload(method string, p gjson.Result) {
+	if method == "Browser.downloadProgress" {
+		if s.downloads.progress(p) {
+			s.conn.root.Send(proto.BrowserCancelDownload{GUID: p.Get("guid").Str, BrowserContextID: s.contextID})
+		}
+		return
+	}
+	frame := p.Get("frameId").Str
+	if t := s.targets.byFrame(frame); t != nil {
+		t.tab.nav.endLoad(frame)
+		s.downloads.begin(t, p)
+	}
+}
+
+func (l *downloadList) begin(t *Target, p gjson.Result) {
+	e := &Event{Kind: KindDownload, URL: p.Get("url").Str, File: p.Get("suggestedFilename").Str, Outcome: "in progress"}
+	if !strings.HasPrefix(e.URL, "http") {
+		e.URL = "" // a data: URL is the file itself
+	}
+	l.learning.from(t.origin).URL(e.URL)
+	if l.dir == "" {
+		e.Outcome = "refused: downloads are off without --download-dir"
+	} else {
+		l.running[p.Get("guid").Str] = &download{event: e}
+	}
+	l.events.record(e, t)
+}
+
+// progress handles a progress event, and reports whether the download must be cancelled.
+func (l *downloadList) progress(p gjson.Result) (cancel bool) {
 	id := p.Get("guid").Str
-	if method == "Browser.downloadWillBegin" {
-		s.beginDownload(id, p)
-		return
+	d := l.running[id]
+	if d == nil || d.saving {
+		return false
 	}
-	e := s.downloads[id]
-	if e == nil {
-		return
-	}
-	path := filepath.Join(s.pool.options.DownloadDir, id)
 	switch state := p.Get("state").Str; {
 	case max(p.Get("totalBytes").Int(), p.Get("receivedBytes").Int()) > maxDownload:
-		s.conn.root.Send(proto.BrowserCancelDownload{GUID: id, BrowserContextID: s.contextID})
-		_ = os.Remove(path)
-		e.Outcome = fmt.Sprintf("refused: larger than %d MiB", maxDownload>>20)
-	case state == "canceled":
-		e.Outcome = "failed"
-	case state == "completed":
-		name := s.engine.Pass(redact.Options{}).Text(e.File)
-		var err error
-		if e.File, err = moveDownload(path, name); err != nil {
-			e.Outcome = "failed: it could not be saved"
-		} else {
-			e.Outcome = "saved"
-		}
-	default:
-		return
-	}
-	e.news = true
-	delete(s.downloads, id)
-}
-
-func (s *Session) beginDownload(id string, p gjson.Result) {
-	frame := p.Get("frameId").Str
-	for t := range s.targets {
-		if t.ID != frame && t.documents[frame] == nil && t.worlds[frame] == 0 {
-			continue
-		}
-		e := &Event{Kind: KindDownload, URL: p.Get("url").Str, File: p.Get("suggestedFilename").Str, Outcome: downloading}
-		if !strings.HasPrefix(e.URL, "http") {
-			e.URL = "" // a data: URL is the file itself
-		}
-		s.engine.Learner(t.origin).URL(e.URL)
-		if s.pool.options.DownloadDir == "" {
-			e.Outcome = "refused: downloads are off without --download-dir"
-		} else {
-			s.downloads[id] = e
-		}
-		delete(t.tab.loads, frame)
-		s.record(e, t)
-		return
-	}
-}
-
-// awaitDownloadStart waits a moment for a download that the page has asked for to begin.
-func (s *Session) awaitDownloadStart(ctx context.Context, since int64) {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	_ = s.await(ctx, func() bool {
-		events := s.events.kinds[KindDownload]
-		return len(events) > 0 && events[len(events)-1].at > since
-	})
-}
-
-// awaitDownloads gives those begun after since a moment to finish, so that the result can name their files.
-func (s *Session) awaitDownloads(ctx context.Context, since int64) {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	_ = s.await(ctx, func() bool {
-		for _, e := range s.downloads {
-			if e.at > since {
-				return false
-			}
-		}
+		l.learning.background(d.event.origin, func(context.Context) { _ = os.Remove(filepath.Join(l.dir, id)) })
+		l.end(id, fmt.Sprintf("refused: larger than %d MiB", maxDownload>>20))
 		return true
+	case state == "canceled":
+		l.end(id, "failed")
+	case state == "completed":
+		d.saving = true
+		l.save(id, d.event)
+	}
+	return false
+}
+
+// save names a finished file in the background, once the firewall has learned what came before it.
+func (l *downloadList) save(id string, e *Event) {
+	suggested, origin, upTo := e.File, e.origin, l.learning.lastID
+	l.learning.start(learnTask{origin: origin}, func(ctx context.Context) {
+		engine := l.learning.engine
+		name := "download"
+		if l.learning.wait(ctx, upTo) == nil && !engine.Overflowed(origin) {
+			name = engine.Pass(redact.Options{}).Text(suggested)
+		}
+		name, err := moveDownload(filepath.Join(l.dir, id), name)
+		l.lock.update(func() {
+			e.File = name
+			if err != nil {
+				l.end(id, "failed: it could not be saved")
+			} else {
+				l.end(id, "saved")
+			}
+		})
 	})
+}
+
+func (l *downloadList) end(id, outcome string) {
+	e := l.running[id].event
+	e.Outcome, e.unreported = outcome, true
+	delete(l.running, id)
+}
+
+// anyRunning reports whether a download that began after since has yet to end.
+func (l *downloadList) anyRunning(since int64) bool {
+	for _, d := range l.running {
+		if d.event.at > since {
+			return true
+		}
+	}
+	return false
 }
 
 // moveDownload gives a finished download a safe name that no other file has.

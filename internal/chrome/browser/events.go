@@ -26,9 +26,9 @@ const (
 
 const (
 	eventsPerKind = 200
-	maxEventText  = 32 << 10 // text is held whole, since half a secret would not be recognised
+	maxEventText  = 32 << 10 // longer text is dropped, never cut: half a secret would not be recognised
 	shownText     = 1000
-	maxNews       = 10
+	maxUnreported = 10
 )
 
 // Event is something that happened in a tab.
@@ -45,36 +45,40 @@ type Event struct {
 	Outcome string `json:"outcome,omitempty"`
 	Active  bool   `json:"active,omitempty"`
 
-	at     int64
-	origin string
-	news   bool // an action's result has yet to tell of it
+	at         int64
+	origin     string
+	unreported bool // no action's result has included it yet
 }
 
-// eventLog has a buffer for each kind, so that a flood of one loses none of the others.
+// eventLog holds a session's latest events. Each kind has a buffer of its own,
+// so that a flood of one kind pushes out none of the others.
 type eventLog struct {
-	kinds   map[Kind][]*Event
-	dropped map[Kind]bool
+	order    *sequence
+	learning *learnQueue
+	kinds    map[Kind][]*Event
+	dropped  map[Kind]bool
 }
 
-// record adds an event that happened in t, which may be nil.
-func (s *Session) record(e *Event, t *Target) {
-	e.at = s.tick()
-	e.news = e.news || e.Kind == KindDialog || e.Kind == KindDownload || e.Kind == KindPopup || e.Kind == KindBlocked
+func newEventLog(order *sequence, learning *learnQueue) *eventLog {
+	return &eventLog{order: order, learning: learning, kinds: map[Kind][]*Event{}, dropped: map[Kind]bool{}}
+}
+
+// record learns from an event and adds it. t is where it happened, and may be nil.
+func (log *eventLog) record(e *Event, t *Target) {
+	e.at = log.order.next()
+	e.unreported = e.unreported || e.Kind == KindDialog || e.Kind == KindDownload || e.Kind == KindPopup || e.Kind == KindBlocked
 	if t != nil {
 		e.origin = cmp.Or(e.origin, t.origin)
 		if t.tab != nil {
 			e.TabID = t.tab.id
 		}
 	}
+	whole := e.Text
+	log.learning.scan(e.origin, len(whole), func(l redact.Learner) { l.Text(whole) })
 	for _, text := range []*string{&e.Text, &e.URL} {
 		if len(*text) > maxEventText {
 			*text = "[withheld: too long]"
 		}
-	}
-	s.engine.Learner(e.origin).Text(e.Text)
-	log := &s.events
-	if log.kinds == nil {
-		log.kinds, log.dropped = map[Kind][]*Event{}, map[Kind]bool{}
 	}
 	events := append(log.kinds[e.Kind], e)
 	if len(events) > eventsPerKind {
@@ -82,6 +86,55 @@ func (s *Session) record(e *Event, t *Target) {
 		log.dropped[e.Kind] = true
 	}
 	log.kinds[e.Kind] = events
+}
+
+// hasAfter reports whether an event of that kind happened after since.
+func (log *eventLog) hasAfter(kind Kind, since int64) bool {
+	events := log.kinds[kind]
+	return len(events) > 0 && events[len(events)-1].at > since
+}
+
+// latest returns copies of the latest matching events, oldest first, and whether it left out older ones.
+// The kinds share the limit evenly. No kinds means all, and so does no tab.
+func (log *eventLog) latest(tabID string, kinds []Kind, limit int) (events []Event, more bool) {
+	wanted := func(kind Kind) bool { return len(kinds) == 0 || slices.Contains(kinds, kind) }
+	events, more = log.newest(limit, func(e *Event) bool { return (tabID == "" || e.TabID == tabID) && wanted(e.Kind) })
+	for kind := range log.dropped {
+		more = more || wanted(kind)
+	}
+	return events, more
+}
+
+// takeUnreported is latest for the unreported events, and marks them all as reported.
+func (log *eventLog) takeUnreported() (events []Event, more bool) {
+	return log.newest(maxUnreported, func(e *Event) bool {
+		unreported := e.unreported
+		e.unreported = false
+		return unreported
+	})
+}
+
+func (log *eventLog) newest(limit int, wanted func(*Event) bool) (events []Event, more bool) {
+	type ranked struct {
+		*Event
+		age int // among its kind
+	}
+	var all []ranked
+	for _, ofKind := range log.kinds {
+		age := 0
+		for _, e := range slices.Backward(ofKind) {
+			if wanted(e) {
+				all = append(all, ranked{e, age})
+				age++
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.age, b.age), cmp.Compare(b.at, a.at)) })
+	for _, e := range all[:min(limit, len(all))] {
+		events = append(events, *e.Event)
+	}
+	slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.at, b.at) })
+	return events, len(all) > limit
 }
 
 // Events is a raw copy of some events, oldest first.
@@ -95,53 +148,30 @@ type Events struct {
 func (s *Session) Events(tabID string, kinds []Kind, limit int) Events {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := s.newest(limit, func(e *Event) bool {
-		return (tabID == "" || e.TabID == tabID) && (len(kinds) == 0 || slices.Contains(kinds, e.Kind))
-	})
-	for kind := range s.events.dropped {
-		found.More = found.More || len(kinds) == 0 || slices.Contains(kinds, kind)
-	}
-	return found
+	return s.describeLocked(s.events.latest(tabID, kinds, limit))
 }
 
-// News returns the popups, dialogs, downloads and refusals that no result has told of yet.
+// TakeUnreported returns the popups, dialogs, downloads and refusals that no
+// result has included yet, and marks them as reported.
 func (s *Session) TakeUnreported() Events {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.newest(maxNews, func(e *Event) bool {
-		news := e.news
-		e.news = false
-		return news
-	})
+	return s.describeLocked(s.events.takeUnreported())
 }
 
-func (s *Session) newest(limit int, wanted func(*Event) bool) Events {
-	type ranked struct {
-		Event
-		age int // among its kind
-	}
-	var all []ranked
-	for _, events := range s.events.kinds {
-		age := 0
-		for _, e := range slices.Backward(events) {
-			if wanted(e) {
-				all = append(all, ranked{*e, age})
-				age++
-			}
+// describeLocked adds to each popup's event where its tab is now.
+func (s *Session) describeLocked(events []Event, more bool) Events {
+	for i, e := range events {
+		if e.Kind != KindPopup {
+			continue
+		}
+		if tab := s.tabs.byID(e.TabID); tab != nil && len(tab.nav.url) <= maxEventText {
+			events[i].URL, events[i].Active = tab.nav.url, tab == s.tabs.active
+		} else {
+			events[i].Outcome = "closed"
 		}
 	}
-	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.age, b.age), cmp.Compare(b.at, a.at)) })
-	found := Events{session: s, More: len(all) > limit}
-	for _, e := range all[:min(limit, len(all))] {
-		if i := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.id == e.TabID }); i >= 0 && e.Kind == KindPopup && len(s.tabs[i].url) <= maxEventText {
-			e.URL, e.Active = s.tabs[i].url, s.tabs[i] == s.active
-		} else if e.Kind == KindPopup {
-			e.Outcome = "closed"
-		}
-		found.events = append(found.events, e.Event)
-	}
-	slices.SortFunc(found.events, func(a, b Event) int { return cmp.Compare(a.at, b.at) })
-	return found
+	return Events{session: s, events: events, More: more}
 }
 
 // Redacted passes the events through the firewall. Read the page first, so that its fields are learned.

@@ -18,7 +18,7 @@ import (
 
 const (
 	providerTimeout = 8 * time.Second  // for one attempt to connect
-	providerRest    = 15 * time.Second // for which a provider that failed is tried last
+	providerBackoff = 15 * time.Second // for which a provider that failed is tried last
 )
 
 // Provider is a CDP endpoint of an existing fleet.
@@ -37,6 +37,7 @@ type ProviderStatus struct {
 	MaxSessions int    `json:"max_sessions,omitempty"`
 }
 
+// member is a provider with its current load and health.
 type member struct {
 	Provider
 	address  string
@@ -44,8 +45,8 @@ type member struct {
 	failedAt time.Time
 }
 
-func (m *member) full() bool    { return m.MaxSessions > 0 && m.inUse >= m.MaxSessions }
-func (m *member) resting() bool { return time.Since(m.failedAt) < providerRest }
+func (m *member) full() bool       { return m.MaxSessions > 0 && m.inUse >= m.MaxSessions }
+func (m *member) backingOff() bool { return time.Since(m.failedAt) < providerBackoff }
 
 func (m *member) free() int {
 	return cmp.Or(m.MaxSessions, 1<<30) - m.inUse
@@ -55,7 +56,7 @@ func (m *member) free() int {
 type fleet struct {
 	mu      sync.Mutex
 	members []*member
-	freed   chan struct{} // closed and replaced when a seat comes free
+	freed   chan struct{} // closed and replaced when a session leaves a provider
 }
 
 func newFleet(providers []Provider) (*fleet, error) {
@@ -126,12 +127,13 @@ func (f *fleet) connect(ctx context.Context, only string) (*connection, error) {
 	return nil, fault.New(fault.BrowserGone, "No provider could be reached (tried %s). Try again later.", strings.Join(down, ", "))
 }
 
+// reserve counts a session in on the best provider with room. If there is none, it returns a channel to wait on.
 func (f *fleet) reserve(among []*member) (*member, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	open := slices.DeleteFunc(slices.Clone(among), (*member).full)
-	if awake := slices.DeleteFunc(slices.Clone(open), (*member).resting); len(awake) > 0 {
-		open = awake
+	if healthy := slices.DeleteFunc(slices.Clone(open), (*member).backingOff); len(healthy) > 0 {
+		open = healthy
 	}
 	if len(open) == 0 {
 		return nil, f.freed
@@ -177,7 +179,7 @@ func (p *Pool) Providers(ctx context.Context, only string) []ProviderStatus {
 			}
 			f.mu.Lock()
 			defer f.mu.Unlock()
-			statuses[i] = ProviderStatus{m.Name, m.Priority, !m.resting(), m.inUse, m.MaxSessions}
+			statuses[i] = ProviderStatus{m.Name, m.Priority, !m.backingOff(), m.inUse, m.MaxSessions}
 		})
 	}
 	checks.Wait()

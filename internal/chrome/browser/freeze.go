@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -14,15 +15,27 @@ const FrameTimeout = 5 * time.Second
 func (t *Target) onPaused(gjson.Result) { t.paused = true }
 
 // Freeze stops the animations and scripts of every frame, until thaw is called.
-// It returns the frames that are held; one that is missing may still move.
+// It returns the frames that were stopped; any other may still move.
 func (t *Tab) Freeze(ctx context.Context) (held map[*Target]bool, thaw func(), err error) {
+	// IndexedDB cannot be read while scripts are paused, so it is read first.
+	s := t.session
+	var upTo int64
+	s.update(func() {
+		t.syncDatabasesLocked()
+		upTo = s.learning.lastID
+	})
+	if err := s.learning.wait(ctx, upTo); err != nil {
+		return nil, nil, err
+	}
+	s.update(func() { s.learning.scriptsPaused++ })
 	frames, _ := t.Frames()
-	thaw = func() {
+	thaw = sync.OnceFunc(func() {
+		s.update(func() { s.learning.scriptsPaused-- })
 		for _, frame := range frames {
 			frame.Send(proto.DebuggerDisable{})
 			frame.Send(proto.AnimationSetPlaybackRate{PlaybackRate: 1})
 		}
-	}
+	})
 	held = map[*Target]bool{}
 	for _, frame := range frames {
 		if held[frame], err = frame.freeze(ctx); err != nil && frame == t.main {
@@ -33,8 +46,8 @@ func (t *Tab) Freeze(ctx context.Context) (held map[*Target]bool, thaw func(), e
 	return held, thaw, nil
 }
 
-// ThreadedAnimation reports whether the browser may move things on a thread of their own, as one that
-// we did not launch does. Freeze stops them, but not where the page says that they are.
+// ThreadedAnimation reports whether the browser may run animations on its compositor thread, as one that we did
+// not launch does. Freeze stops those too, but they may then be drawn elsewhere than the page reports.
 func (t *Tab) ThreadedAnimation() bool { return t.session.pool.remote() }
 
 func (t *Target) freeze(ctx context.Context) (bool, error) {
@@ -57,13 +70,8 @@ func (t *Target) freeze(ctx context.Context) (bool, error) {
 	}
 	var paused bool
 	err = t.session.await(ctx, func() bool {
-		select {
-		case <-halt.Done():
-			return true
-		default:
-			paused = t.paused
-			return paused
-		}
+		paused = t.paused && !halt.Arrived()
+		return paused || halt.Arrived()
 	})
 	if err == nil && !paused {
 		_, err = halt.Wait(ctx)

@@ -48,7 +48,7 @@ func (t *Tab) Go(ctx context.Context, step int) error {
 			if page.OriginOf(entries[to].URL) == "" && entries[to].URL != "about:blank" {
 				return fault.New(fault.Blocked, "Only http, https and about:blank can be opened.")
 			}
-			return t.leave(ctx, proto.PageNavigateToHistoryEntry{EntryID: entries[to].id})
+			return t.navigateBy(ctx, proto.PageNavigateToHistoryEntry{EntryID: entries[to].id})
 		}
 	}
 	return fault.New(fault.NavigationFailed, "The history has no entry in that direction.")

@@ -1,9 +1,8 @@
 package browser
 
 import (
+	"cmp"
 	"context"
-	_ "embed"
-	"fmt"
 	"net/url"
 	"strings"
 	"time"
@@ -12,40 +11,37 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
-	"github.com/seawall/seawall/internal/page"
 )
 
-// studyTime bounds one piece of learning that needs an answer from the browser.
-const studyTime = 15 * time.Second
+// learnTimeout is how long reads wait for data that a page or a worker has yet to hand over.
+const learnTimeout = 15 * time.Second
 
-//go:embed watcher.js
-var watcher string
-
-// study learns something in the background. Reads wait for it. The session is locked.
-func (s *Session) study(lesson func(context.Context)) {
-	if s.life.Err() != nil {
-		return
+// newTask describes learning that needs an answer from this target.
+func (t *Target) newTask(origin string) learnTask {
+	timeout := learnTimeout
+	if t.kind == "iframe" {
+		timeout = FrameTimeout
 	}
-	id := s.tick()
-	s.lessons[id] = true
-	s.tasks.Go(func() {
-		defer s.failClosed()
-		ctx, cancel := context.WithTimeout(s.life, studyTime)
-		defer cancel()
-		lesson(ctx)
-		s.update(func() { delete(s.lessons, id) })
-	})
+	return learnTask{origin: origin, deadline: time.Now().Add(timeout)}
+}
+
+// CatchUp is [Session.CatchUp] for a read of this tab. It also waits for the
+// IndexedDB writes that the tab's pages have begun.
+func (t *Tab) CatchUp(ctx context.Context, origin string) error {
+	t.session.update(t.syncDatabasesLocked)
+	return t.session.CatchUp(ctx, origin)
 }
 
 // CatchUp returns once the firewall has learned all that the browser had
-// received when it was called. Call it after taking raw data and before
-// redacting it. The cookies of origin count against its quota.
+// received when it was called, or withholds the origins for which it could not.
+// Call it after taking raw data and before redacting it. The cookies of origin
+// count against its quota.
 func (s *Session) CatchUp(ctx context.Context, origin string) error {
 	var c *connection
 	var upTo int64
 	s.update(func() {
-		s.learnStreams()
-		c, upTo = s.conn, s.clock
+		s.network.scanOpenResponses()
+		c, upTo = s.conn, s.learning.lastID
 	})
 	if c == nil {
 		return cdp.ErrClosed
@@ -55,94 +51,46 @@ func (s *Session) CatchUp(ctx context.Context, origin string) error {
 		return err
 	}
 	s.learnCookies(origin, jar.Get("cookies"))
-	wait := func() error {
-		return s.await(ctx, func() bool {
-			for id := range s.lessons {
-				if id <= upTo {
-					return false
-				}
-			}
-			return true
-		})
-	}
-	if err := wait(); err != nil {
+	if err := s.learning.wait(ctx, upTo); err != nil {
 		return err
 	}
-	s.update(func() { upTo = s.clock }) // a stream that ended meanwhile is a new lesson
-	return wait()
+
+	// A response may have ended meanwhile, or a task may have started another.
+	s.update(func() {
+		s.readChangedDatabasesLocked()
+		upTo = s.learning.lastID
+	})
+	if err := s.learning.wait(ctx, upTo); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.learning.takePanic()
+}
+
+// WhyWithheld returns the error for an origin whose data could not be inspected, or else otherwise.
+func (s *Session) WhyWithheld(origin string, otherwise error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.learning.whyWithheld(origin), otherwise)
 }
 
 func (s *Session) learnCookies(origin string, cookies gjson.Result) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if origin+cookies.Raw == s.cookieJar {
+	if origin+cookies.Raw == s.learnedCookies {
 		return
 	}
-	s.cookieJar = origin + cookies.Raw
+	s.learnedCookies = origin + cookies.Raw
 	var host string
 	if u, err := url.Parse(origin); err == nil {
 		host = "." + u.Hostname()
 	}
 	for _, cookie := range cookies.Array() {
-		payer := "." + strings.TrimPrefix(cookie.Get("domain").Str, ".")
-		if strings.HasSuffix(host, payer) {
-			payer = origin
+		quotaOrigin := "." + strings.TrimPrefix(cookie.Get("domain").Str, ".")
+		if strings.HasSuffix(host, quotaOrigin) {
+			quotaOrigin = origin
 		}
-		s.engine.Learner(payer).Cookie(cookie.Get("name").Str, cookie.Get("value").Str)
-	}
-}
-
-func (t *Target) onStorage(p gjson.Result) {
-	origin := page.OriginOf(p.Get("storageId.securityOrigin").Str)
-	if origin == "" {
-		origin = t.origin
-	}
-	t.session.engine.Learner(origin).Pair(p.Get("key").Str, p.Get("newValue").Str)
-}
-
-// watch installs watcher.js.
-func (t *Target) watch() {
-	s := t.session
-	t.Send(proto.RuntimeAddBinding{Name: "seawallReport", ExecutionContextName: worldName})
-	installed := t.Send(proto.PageAddScriptToEvaluateOnNewDocument{
-		Source: fmt.Sprintf("(%s)(%t)", watcher, s.inheritsState()), WorldName: worldName, RunImmediately: true,
-	})
-	if s.inheritsState() {
-		s.study(func(ctx context.Context) {
-			ctx, cancel := context.WithTimeout(ctx, FrameTimeout) // a sleeping tab does not answer, and cannot be read either
-			defer cancel()
-			_, _ = installed.Wait(ctx)
-		})
-	}
-}
-
-func (t *Target) onWatcherReport(p gjson.Result) {
-	s, world := t.session, int(p.Get("executionContextId").Int())
-	d := t.document(t.ID)
-	for frame, id := range t.worlds {
-		if id == world {
-			d = t.document(frame)
-		}
-	}
-	report := gjson.Parse(p.Get("payload").Str)
-	name, value := report.Get("name").Str, report.Get("value").Str
-	switch report.Get("kind").Str {
-	case "entered":
-		s.engine.Entered(d.origin, name, value)
-	case "stored":
-		s.engine.Learner(d.origin).Pair(name, value)
-	case "revealed":
-		field := t.Send(proto.RuntimeEvaluate{Expression: "revealed.shift()", ContextID: proto.RuntimeExecutionContextID(world)})
-		s.study(func(ctx context.Context) {
-			found, err := field.Wait(ctx)
-			if err != nil {
-				return // the document is gone
-			}
-			object := proto.RuntimeRemoteObjectID(found.Get("result.objectId").Str)
-			if node, err := t.Call(ctx, proto.DOMDescribeNode{ObjectID: object}); err == nil {
-				d.Mark(int(node.Get("node.backendNodeId").Int()), page.MarkSensitive)
-			}
-			t.Send(proto.RuntimeReleaseObject{ObjectID: object})
-		})
+		s.engine.Learner(quotaOrigin).Cookie(cookie.Get("name").Str, cookie.Get("value").Str)
 	}
 }

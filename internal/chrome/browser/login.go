@@ -34,15 +34,15 @@ func (p *Pool) Login(ctx context.Context, into *profile.Profile, upstream, addre
 	if err := c.root.Do(ctx, proto.TargetCreateTarget{URL: address}); err != nil {
 		return err
 	}
-	// The cookies are saved all along, since the person may quit the browser at any time.
+	// The cookies are saved continually, since the person may quit the browser at any time.
 	for open := true; open; {
 		select {
 		case <-ctx.Done():
 		case <-time.After(250 * time.Millisecond):
 		}
 		ending := ctx.Err() != nil
-		cookies, hasWindow := c.glance()
-		// Where the browser guards its settings against Prepare, the cookies go with the last window.
+		cookies, hasWindow := c.poll()
+		// Some browsers ignore the setting that Prepare writes, and drop the cookies when the last window closes.
 		if cookies != nil && !bytes.Equal(cookies, saved) && (hasWindow || string(cookies) != "[]") {
 			if err := into.SaveCookies(cookies); err != nil {
 				return err
@@ -54,8 +54,8 @@ func (p *Pool) Login(ctx context.Context, into *profile.Profile, upstream, addre
 	return nil
 }
 
-// glance returns the session cookies, or nil if the browser does not tell, and whether it still has a window.
-func (c *connection) glance() (cookies []byte, hasWindow bool) {
+// poll returns the session cookies, or nil if the browser does not answer, and whether it still has a window.
+func (c *connection) poll() (cookies []byte, hasWindow bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	cookies, err := sessionCookies(ctx, c.root)

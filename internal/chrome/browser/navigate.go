@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -19,32 +18,32 @@ func (t *Tab) Navigate(ctx context.Context, address string) error {
 		return err
 	}
 	t.session.engine.Learner(page.OriginOf(address)).URL(address)
-	return t.leave(ctx, proto.PageNavigate{URL: address})
+	return t.navigateBy(ctx, proto.PageNavigate{URL: address})
 }
 
 // Reload loads the page again.
-func (t *Tab) Reload(ctx context.Context) error { return t.leave(ctx, proto.PageReload{}) }
+func (t *Tab) Reload(ctx context.Context) error { return t.navigateBy(ctx, proto.PageReload{}) }
 
-// leave sends a request that navigates, and waits for what follows.
-func (t *Tab) leave(ctx context.Context, request proto.Request) error {
+// navigateBy sends a request that navigates, and waits for what follows.
+func (t *Tab) navigateBy(ctx context.Context, request proto.Request) error {
 	s := t.session
 	var began int64
 	s.update(func() {
-		began, t.leaving, t.failure = s.tick(), true, nil
-		t.loads[t.main.ID] = load{at: s.tick(), expected: time.Now().Add(startPatience)}
+		began, t.nav.byAgent, t.nav.failure = s.order.next(), true, nil
+		t.nav.expect(t.main.ID, s.order.next(), startTimeout)
 	})
-	defer s.update(func() { t.leaving = false })
+	defer s.update(func() { t.nav.byAgent = false })
 	reply, err := t.main.Call(ctx, request)
 	if cdp.Refused(err) {
 		return fault.New(fault.NavigationFailed, "The browser refused to go there. Check the address.")
 	}
 	if err == nil {
 		s.update(func() {
-			if t.movedAt > began && t.loads[t.main.ID].isGuess() {
-				delete(t.loads, t.main.ID) // it stayed within the document
+			if t.nav.movedAt > began && t.nav.loads[t.main.ID].isRequested() {
+				t.nav.endLoad(t.main.ID) // it stayed within the document
 			}
 		})
-		err = t.settle(ctx, began, pagePatience)
+		err = t.settle(ctx, began, pageTimeout)
 	}
 	if ctx.Err() != nil {
 		t.main.Send(proto.PageStopLoading{})
@@ -57,14 +56,14 @@ func (t *Tab) leave(ctx context.Context, request proto.Request) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if t.failure == nil && isFailure(reply.Get("errorText").Str) {
+	if t.nav.failure == nil && isFailure(reply.Get("errorText").Str) {
 		return navigationFailed(reply.Get("errorText").Str)
 	}
-	return t.failure
+	return t.nav.failure
 }
 
-// isFailure leaves out what a browser also reports as one: a download, an
-// empty answer, an error status with no body, a request for credentials.
+// isFailure reports whether a network error means that a navigation failed. The browser also gives one
+// for a download, an empty response, an error status with no body, and a request for credentials.
 func isFailure(netError string) bool {
 	switch netError {
 	case "", "net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS":
@@ -81,19 +80,5 @@ func navigationFailed(reason string) error {
 func (t *Tab) Status() int {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.status
-}
-
-func (t *Tab) committed(address string) {
-	t.url, t.movedAt, t.parsedAt = address, t.session.tick(), time.Time{}
-	t.replacedAt = t.movedAt
-	t.session.requests.sweep()
-	if page.OriginOf(address) == "" {
-		t.status = 0
-	}
-	for frame := range t.loads {
-		if frame != t.main.ID {
-			delete(t.loads, frame)
-		}
-	}
+	return t.nav.status
 }

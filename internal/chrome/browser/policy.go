@@ -31,7 +31,7 @@ func (s *Session) CheckURL(address string) (string, error) {
 	if redact.HasMarker(address) {
 		return "", ErrMarker
 	}
-	// Go rejects stray percent signs that browsers accept, and only the front matters here.
+	// Go rejects stray percent signs that browsers accept, and only the scheme and host matter here.
 	u, err := url.Parse(strings.ReplaceAll(address, "%", "%25"))
 	switch {
 	case err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "":
@@ -47,10 +47,10 @@ func (s *Session) CheckURL(address string) (string, error) {
 }
 
 func blocked(reason error) error {
-	return fault.New(fault.Blocked, "The network policy refused it: %s. Only the operator can change the policy.", refusal(reason))
+	return fault.New(fault.Blocked, "The network policy refused it: %s. Only the operator can change the policy.", reasonOf(reason))
 }
 
-// whyFailed asks the proxy, which knows more than the browser's error code tells.
+// whyFailed returns the cause of a failed request, or nil. The proxy knows more than the browser's error code says.
 func (s *Session) whyFailed(address, netError string) error {
 	u, err := url.Parse(strings.ReplaceAll(address, "%", "%25"))
 	if err != nil || netError == "net::ERR_ABORTED" {
@@ -67,7 +67,8 @@ func isBlocked(err error) bool {
 	return errors.As(err, &refused)
 }
 
-func refusal(err error) string {
+// reasonOf says why a connection failed, without the host's name.
+func reasonOf(err error) string {
 	var refused *netguard.BlockedError
 	if errors.As(err, &refused) {
 		return refused.Reason

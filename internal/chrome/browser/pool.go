@@ -1,6 +1,3 @@
-// Package browser drives browsers, sessions, tabs and frames, and teaches each
-// session's firewall what passes by. What it returns is raw unless its comment
-// says otherwise, which is why it is internal.
 package browser
 
 import (
@@ -20,7 +17,7 @@ import (
 // sessionsPerProcess bounds how many sessions one crash takes down.
 const sessionsPerProcess = 8
 
-// QueueTime is how long a caller waits for a seat before it gets a limit error.
+// QueueTime is how long a caller waits for room for a session before it gets a limit error.
 const QueueTime = 10 * time.Second
 
 // Options says where browsers come from.
@@ -65,7 +62,7 @@ func NewPool(o Options) (*Pool, error) {
 	return &Pool{options: o, fleet: fleet, starting: make(chan struct{}, 1)}, nil
 }
 
-// place finds the browser for a session, and takes a seat in it.
+// place finds the browser for a session, and counts the session in. Undo it with release.
 func (p *Pool) place(ctx context.Context, s *Session) (*connection, error) {
 	switch {
 	case s.options.Profile != nil:
@@ -92,11 +89,11 @@ func (p *Pool) share(ctx context.Context) (*connection, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if c := p.seat(); c != nil {
+	if c := p.joinShared(); c != nil {
 		return c, nil
 	}
 	if p.background == nil {
-		// Sessions have proxies of their own, so this one meets only the browser's own traffic.
+		// Sessions have proxies of their own, so this one sees only the browser's own traffic.
 		proxy, err := netguard.Listen(netguard.DenyAll(), "")
 		if err != nil {
 			return nil, err
@@ -109,30 +106,32 @@ func (p *Pool) share(ctx context.Context) (*connection, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c.seats = 1
+	c.users = 1
 	p.shared = append(p.shared, c)
 	return c, nil
 }
 
-func (p *Pool) seat() *connection {
+// joinShared counts a session in on a running browser that has room, or returns nil.
+func (p *Pool) joinShared() *connection {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, c := range p.shared {
-		if c.seats < sessionsPerProcess && !c.conn.Closed() {
-			c.seats++
+		if c.users < sessionsPerProcess && !c.conn.Closed() {
+			c.users++
 			return c
 		}
 	}
 	return nil
 }
 
-// leave gives up a seat. The last shared process stays warm.
-func (p *Pool) leave(c *connection) {
+// release counts a session out, and stops a browser that has none left. The last shared one keeps running, for the next session.
+func (p *Pool) release(c *connection) {
 	p.mu.Lock()
 	keep := false
 	if slices.Contains(p.shared, c) {
-		c.seats--
-		if keep = c.seats > 0 || (len(p.shared) == 1 && !c.conn.Closed()); !keep {
+		c.users--
+		keep = c.users > 0 || (len(p.shared) == 1 && !c.conn.Closed())
+		if !keep {
 			p.shared = slices.DeleteFunc(p.shared, func(other *connection) bool { return other == c })
 		}
 	}
@@ -158,12 +157,12 @@ func (p *Pool) launch(ctx context.Context, saved *profile.Profile, proxy string)
 		return nil, fault.New(fault.BrowserGone, "%v. `seawall doctor` says what to fix.", err)
 	}
 	c := newConnection(process.Transport, process, grace, nil)
-	if err := c.greet(ctx); err != nil {
+	if err := c.handshake(ctx); err != nil {
 		c.close()
 		if ctx.Err() != nil {
 			return nil, err
 		}
-		return nil, fault.New(fault.BrowserGone, "The browser exited as it started; `seawall doctor` says what to fix. It wrote: %s", process.LastWords())
+		return nil, fault.New(fault.BrowserGone, "The browser exited as it started; `seawall doctor` says what to fix. It wrote: %s", process.Stderr())
 	}
 	return c, nil
 }

@@ -20,26 +20,52 @@ type Answer struct {
 	Text   *string // for a prompt; nil keeps its default
 	// Inherit keeps the last action's answer instead, if that still holds.
 	Inherit bool
+}
 
-	taken bool
+// dialogState decides how a tab's dialogs are answered.
+type dialogState struct {
+	acting   bool // an action is running
+	answer   Answer
+	used     bool      // a dialog has had the answer
+	answerBy time.Time // until when the answer holds after its action
+}
+
+func (d *dialogState) begin(answer Answer) {
+	if !answer.Inherit || !time.Now().Before(d.answerBy) {
+		d.answer, d.used = answer, false
+	}
+	d.acting = true
+}
+
+// end ends the action. An answer that no dialog used holds a while longer, for one that opens late.
+func (d *dialogState) end() {
+	d.acting, d.answerBy = false, time.Time{}
+	if !d.used {
+		d.answerBy = time.Now().Add(lateDialog)
+	}
+}
+
+// take returns the answer for a dialog of that type.
+func (d *dialogState) take(kind string) Answer {
+	if kind == "alert" || (!d.acting && !time.Now().Before(d.answerBy)) {
+		return Answer{}
+	}
+	d.used, d.answerBy = true, time.Time{}
+	return d.answer
 }
 
 func (t *Target) onDialog(p gjson.Result) {
 	tab, kind := t.tab, p.Get("type").Str
-	var answer Answer
-	if kind != "alert" && (tab.acting || time.Now().Before(tab.answerBy)) {
-		answer = tab.answer
-		tab.answer.taken, tab.answerBy = true, time.Time{}
-	}
+	answer := tab.dialogs.take(kind)
 	reply := proto.PageHandleJavaScriptDialog{
-		Accept:     answer.Accept || kind == "alert" || (kind == "beforeunload" && tab.leaving),
+		Accept:     answer.Accept || kind == "alert" || (kind == "beforeunload" && tab.nav.byAgent),
 		PromptText: p.Get("defaultPrompt").Str,
 	}
 	event := &Event{Kind: KindDialog, Type: kind, Text: p.Get("message").Str, Outcome: "dismissed"}
 	if reply.Accept {
 		event.Outcome = "accepted"
 	} else if kind == "beforeunload" {
-		delete(tab.loads, tab.main.ID)
+		tab.nav.endLoad(tab.main.ID)
 	}
 	if answer.Text != nil {
 		reply.PromptText = *answer.Text
@@ -48,10 +74,10 @@ func (t *Target) onDialog(p gjson.Result) {
 		}
 	}
 	t.Send(reply)
-	t.session.record(event, t)
+	t.session.events.record(event, t)
 }
 
-// Chooser is a file input that asked for files.
+// Chooser is a file input whose file chooser was opened.
 type Chooser struct {
 	Document *Document
 	Node     int
@@ -59,10 +85,10 @@ type Chooser struct {
 }
 
 func (t *Target) onFileChooser(p gjson.Result) {
-	t.tab.chooser = &Chooser{t.document(p.Get("frameId").Str), int(p.Get("backendNodeId").Int()), p.Get("mode").Str == "selectMultiple"}
+	t.tab.chooser = &Chooser{t.documentLocked(p.Get("frameId").Str), int(p.Get("backendNodeId").Int()), p.Get("mode").Str == "selectMultiple"}
 }
 
-// Chooser runs open, and returns the file input that it made ask for files, or nil.
+// Chooser runs open, and returns the file input whose chooser it opened, or nil.
 func (t *Tab) Chooser(ctx context.Context, in *Target, open func() error) (*Chooser, error) {
 	if !t.session.interceptsChoosers() {
 		in.Send(proto.PageSetInterceptFileChooserDialog{Enabled: true})
@@ -71,10 +97,8 @@ func (t *Tab) Chooser(ctx context.Context, in *Target, open func() error) (*Choo
 	if err := open(); err != nil {
 		return nil, err
 	}
-	wait, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
 	var chooser *Chooser
-	_ = t.session.await(wait, func() bool {
+	t.session.awaitFor(ctx, 2*time.Second, func() bool {
 		chooser = t.chooser
 		return chooser != nil
 	})

@@ -25,7 +25,7 @@ func sessionCookies(ctx context.Context, browser *cdp.Session) ([]byte, error) {
 	return []byte(cmp.Or(jar.Get("cookies.#(session==true)#").Raw, "[]")), err
 }
 
-// setCookies brings session cookies back, unless the browser has kept its own, which after a crash are the newer.
+// setCookies restores session cookies, unless the browser has kept its own: after a crash those are newer.
 func setCookies(ctx context.Context, browser *cdp.Session, saved []byte) error {
 	if len(gjson.ParseBytes(saved).Array()) == 0 {
 		return nil
@@ -40,7 +40,7 @@ func setCookies(ctx context.Context, browser *cdp.Session, saved []byte) error {
 }
 
 func (s *Session) saveCookies(ctx context.Context, c *connection) {
-	if s.options.Profile == nil || !s.restored {
+	if s.options.Profile == nil || !s.cookiesRestored {
 		return
 	}
 	if saved, err := sessionCookies(ctx, c.root); err == nil {
@@ -56,6 +56,6 @@ func (s *Session) restoreCookies(ctx context.Context, c *connection) error {
 	if err == nil {
 		err = setCookies(ctx, c.root, saved)
 	}
-	s.restored = err == nil
+	s.cookiesRestored = err == nil
 	return err
 }

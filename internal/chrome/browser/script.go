@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"embed"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,19 @@ import (
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
+
+//go:embed scripts/*.js
+var scripts embed.FS
+
+// script returns the function in scripts/NAME.js, without the comment above it.
+func script(name string) string {
+	source, err := scripts.ReadFile("scripts/" + name + ".js")
+	if err != nil {
+		panic(err) // at start-up, for a misspelt name
+	}
+	_, function, _ := strings.Cut(string(source), "*/")
+	return strings.TrimSpace(function)
+}
 
 // Handle is a node in our isolated world.
 type Handle struct {

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -16,7 +15,7 @@ import (
 	"github.com/seawall/seawall/internal/redact"
 )
 
-// SessionOptions is a session's identity.
+// SessionOptions says how a session's browser presents itself, and where it comes from.
 type SessionOptions struct {
 	Width, Height               int // 0: 1280x720 when headless, else the window's own size
 	Locale, Timezone, UserAgent string
@@ -34,32 +33,30 @@ type Session struct {
 	engine  *redact.Engine
 	proxy   *netguard.Proxy // nil when the browser is remote
 
-	life  context.Context // ends with Close
-	end   context.CancelFunc
-	tasks sync.WaitGroup
+	life context.Context // ends with Close
+	end  context.CancelFunc
 
 	// Clipboard holds what the agent copied. The system's clipboard is never used.
 	Clipboard string
 
-	restored bool // the browser has the profile's cookies, so its own may be saved over them
+	cookiesRestored bool // the browser has the profile's cookies, so its own may be saved over them
 
-	mu        sync.Mutex
-	changed   chan struct{} // closed and replaced after each event
+	monitor // guards all that follows
+
 	conn      *connection
 	contextID proto.BrowserBrowserContextID // "" is the default context
-	targets   map[*Target]bool
-	tabs      []*Tab
-	active    *Tab
-	notice    error // a loss that the agent has not been told of
-	lastTab   int
-	lastRef   int64
-	clock     int64 // orders requests, loads, events and lessons
-	requests  requestTable
-	events    eventLog
-	downloads map[string]*Event
-	lessons   map[int64]bool // learning in progress
-	cookieJar string         // as last learned
-	stored    map[storedItem]bool
+	order     sequence
+	targets   targetSet
+	tabs      tabList
+	network   *network
+	events    *eventLog
+	downloads *downloadList
+	stored    storageIndex
+	learning  *learnQueue
+
+	crashErr       error // a lost page or browser that the agent has not been told of
+	lastRef        int64
+	learnedCookies string // the cookies as they were when last learned from
 }
 
 // NewSession makes a session whose firewall is engine. It starts no browser.
@@ -70,18 +67,28 @@ func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, er
 	if o.Width == 0 && !p.options.ShowWindow && (p.options.Endpoint == "" || !o.Adopt) {
 		o.Width, o.Height = 1280, 720
 	}
-	s := &Session{
-		pool: p, options: o, engine: engine, changed: make(chan struct{}),
-		targets: map[*Target]bool{}, downloads: map[string]*Event{}, lessons: map[int64]bool{},
-	}
+	s := p.newSession(engine, o)
 	if !p.remote() {
 		var err error
 		if s.proxy, err = netguard.Listen(p.options.Policy, o.Upstream); err != nil {
+			s.end()
 			return nil, err
 		}
 	}
-	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil
+}
+
+func (p *Pool) newSession(engine *redact.Engine, o SessionOptions) *Session {
+	s := &Session{pool: p, options: o, engine: engine, targets: targetSet{}, stored: storageIndex{}}
+	s.life, s.end = context.WithCancel(context.Background())
+	s.learning = newLearnQueue(s.life, &s.monitor, engine)
+	s.events = newEventLog(&s.order, s.learning)
+	s.downloads = &downloadList{lock: &s.monitor, events: s.events, learning: s.learning, dir: p.options.DownloadDir, running: map[string]*download{}}
+	s.network = &network{
+		lock: &s.monitor, order: &s.order, events: s.events, tabs: &s.tabs, learning: s.learning, whyFailed: s.whyFailed,
+		requests: newRequestTable(), readScripts: map[string]bool{},
+	}
+	return s
 }
 
 // Engine is the session's firewall.
@@ -103,36 +110,19 @@ func (s *Session) inheritsState() bool {
 	return s.options.Profile != nil || (s.options.Adopt && s.pool.options.Endpoint != "")
 }
 
-// update changes the session under its lock, and wakes those who wait.
-func (s *Session) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
-}
-
-// await returns once done, which runs under the lock, reports true. It may depend on the time.
-func (s *Session) await(ctx context.Context, done func() bool) error {
-	for {
-		s.mu.Lock()
-		ok, changed := done(), s.changed
-		s.mu.Unlock()
-		if ok {
-			return nil
+// handle runs the handler of an event from t, which may be nil, under the lock.
+// After a panic the event may not have been learned from, so t's origin is
+// withheld and the next read fails. The browser's other sessions carry on.
+func (s *Session) handle(t *Target, handler func()) {
+	s.update(func() {
+		if err := fault.Catch(handler); err != nil {
+			var origin string
+			if t != nil {
+				origin = t.origin
+			}
+			s.learning.fail(origin, err)
 		}
-		select {
-		case <-changed:
-		case <-time.After(20 * time.Millisecond):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (s *Session) tick() int64 {
-	s.clock++
-	return s.clock
+	})
 }
 
 // Connect makes sure that the session has a browser, a new one if need be.
@@ -156,7 +146,7 @@ func (s *Session) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { s.conn, s.contextID, s.stored = c, "", map[storedItem]bool{} })
+	s.update(func() { s.conn, s.contextID, s.stored = c, "", storageIndex{} })
 	if err := s.join(ctx, c); err != nil {
 		s.release()
 		return nil, err
@@ -188,7 +178,7 @@ func (s *Session) join(ctx context.Context, c *connection) error {
 	c.mu.Lock()
 	c.sessions[key] = s
 	c.mu.Unlock()
-	downloads := c.root.Send(s.downloadBehavior())
+	downloads := c.root.Send(s.downloads.behavior(s.contextID))
 	err := c.root.Do(ctx, proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true})
 	if _, refused := downloads.Wait(ctx); err != nil || refused != nil {
 		return errors.Join(err, refused)
@@ -207,7 +197,7 @@ func (s *Session) disconnected(c *connection) {
 			return
 		}
 		for t := range s.targets {
-			t.detach()
+			t.detachLocked()
 		}
 	})
 }
@@ -224,7 +214,7 @@ func (s *Session) release() {
 	defer cancel()
 	s.saveCookies(ctx, c)
 	if s.contextID != "" {
-		// A browser that cannot do this is wedged, and is of no use to its other sessions either.
+		// A browser that cannot do this has hung, and is of no use to its other sessions either.
 		if err := c.root.Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: s.contextID}); err != nil && !cdp.Refused(err) {
 			c.conn.Close()
 		}
@@ -238,14 +228,14 @@ func (s *Session) release() {
 	c.mu.Unlock()
 	s.disconnected(c)
 	s.update(func() { s.conn = nil })
-	s.pool.leave(c)
+	s.pool.release(c)
 }
 
 // Close ends the session and all that it started.
 func (s *Session) Close() {
 	s.end()
 	s.release()
-	s.tasks.Wait()
+	s.learning.goroutines.Wait()
 	if s.proxy != nil {
 		s.proxy.Close()
 	}

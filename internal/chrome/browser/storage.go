@@ -3,12 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
-	"github.com/tidwall/gjson"
 
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
@@ -30,48 +27,15 @@ type Item struct {
 	Area   string `json:"area"`
 }
 
-// maxStored bounds the names that are remembered of sites that are no longer open.
-const maxStored = 5000
+var (
+	storageNamesScript = script("storage-names")
+	clearStorageScript = script("clear-storage")
+)
 
-// storedItem is an item that a page was seen to store. The browser tells of an
-// origin's storage only while a frame is on it.
-type storedItem struct {
-	Item
-	tab *Tab // whose session storage holds it; nil for local storage
-}
-
-func (t *Target) onStored(p gjson.Result) {
-	t.noteStored(p, true)
-	t.onStorage(p)
-}
-
-func (t *Target) onUnstored(p gjson.Result) { t.noteStored(p, false) }
-
-// noteStored follows a change to web storage. An event without a key is about the whole area.
-func (t *Target) noteStored(p gjson.Result, exists bool) {
-	stored, key := t.session.stored, p.Get("key")
-	item := storedItem{Item: Item{strings.Clone(key.Str), strings.Clone(page.OriginOf(p.Get("storageId.securityOrigin").Str)), "local"}}
-	if !p.Get("storageId.isLocalStorage").Bool() {
-		item.Area, item.tab = "session", t.tab
-	}
-	switch {
-	case !key.Exists():
-		maps.DeleteFunc(stored, func(other storedItem, _ bool) bool {
-			return other.Origin == item.Origin && other.tab == item.tab
-		})
-	case !exists:
-		delete(stored, item)
-	case len(stored) < maxStored && len(item.Name) <= 1024 && item.Origin != "":
-		stored[item] = true
-	}
-}
-
-// remembered returns the items that pages were seen to store, less those that went with their tab.
-func (s *Session) remembered() []storedItem {
+func (s *Session) storedItems() []storedItem {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.stored, func(item storedItem, _ bool) bool { return item.tab != nil && item.tab.main.gone })
-	return slices.Collect(maps.Keys(s.stored))
+	return s.stored.list()
 }
 
 // Storage returns the raw names of the session's cookies, and of what its pages have stored.
@@ -89,14 +53,14 @@ func (s *Session) Storage(ctx context.Context) ([]Cookie, []Item, error) {
 		cookies = append(cookies, Cookie{c.Get("name").Str, c.Get("domain").Str, c.Get("path").Str, c.Get("httpOnly").Bool(), c.Get("secure").Bool()})
 	}
 	for _, d := range s.documents() {
-		stored, _ := d.Call(ctx, `() => ({origin, local: Object.keys(localStorage), session: Object.keys(sessionStorage)})`) // some documents have none
+		stored, _ := d.Call(ctx, storageNamesScript) // some documents have none
 		for _, area := range []string{"local", "session"} {
 			for _, name := range stored.Get(area).Array() {
 				items = append(items, Item{name.Str, stored.Get("origin").Str, area})
 			}
 		}
 	}
-	for _, item := range s.remembered() {
+	for _, item := range s.storedItems() {
 		items = append(items, item.Item)
 	}
 	if err := s.CatchUp(ctx, ""); err != nil {
@@ -112,16 +76,10 @@ func (s *Session) Storage(ctx context.Context) ([]Cookie, []Item, error) {
 	return cookies, slices.Compact(items), nil
 }
 
-func (s *Session) documents() (all []*Document) {
+func (s *Session) documents() []*Document {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for t := range s.targets {
-		if t.isFrame() {
-			t.document(t.ID)
-			all = slices.AppendSeq(all, maps.Values(t.documents))
-		}
-	}
-	return all
+	return s.targets.documents()
 }
 
 // ClearStorage signs the session out of everything. What was learned stays.
@@ -137,16 +95,16 @@ func (s *Session) ClearStorage(ctx context.Context) error {
 		return err
 	}
 	for _, d := range s.documents() {
-		_, _ = d.Call(ctx, `() => { sessionStorage.clear(); localStorage.clear() }`) // some documents have none
+		_, _ = d.Call(ctx, clearStorageScript) // some documents have none
 	}
-	// An origin that is no origin makes the browser clear them all.
+	// Given an invalid origin, the browser clears every origin.
 	if err := tab.main.Do(ctx, proto.StorageClearDataForOrigin{Origin: "*", StorageTypes: "all"}); err != nil {
 		return err
 	}
 	if err := tab.main.conn.root.Do(ctx, proto.StorageClearCookies{BrowserContextID: s.contextID}); err != nil {
 		return err
 	}
-	left := s.remembered()
+	left := s.storedItems()
 	s.update(func() { clear(s.stored) })
 	for _, item := range left {
 		if item.tab != nil && !item.tab.Closed() {

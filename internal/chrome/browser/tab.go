@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,35 +15,21 @@ import (
 	"github.com/seawall/seawall/internal/fault"
 )
 
-// MaxTabs bounds the tabs of a session. Popups past it are closed.
-const MaxTabs = 20
-
 // Tab is a page with its frames and workers.
 type Tab struct {
 	session *Session
 	main    *Target
 
 	// Guarded by the session's lock.
-	id         string
-	opener     *Tab
-	url        string
-	status     int
-	failure    error     // of the last navigation
-	commits    int       // of any frame
-	movedAt    int64     // when the main frame last navigated
-	replacedAt int64     // when it last got a new document
-	sparedAt   time.Time // when it was last too slow for a call
-	parsedAt   time.Time
-	broken     bool // crashed or hung: replaced at its next use
-	loads      map[string]load
-	finished   int // requests and loads, so that Settle can tell whether one just ended
-	acting     bool
-	leaving    bool
-	answer     Answer
-	answerBy   time.Time
-	chooser    *Chooser
-	drag       gjson.Result
-	capture    *Capture
+	id          string
+	opener      *Tab
+	nav         navState
+	dialogs     dialogState
+	chooser     *Chooser     // the file chooser that the current action opened
+	drag        gjson.Result // the drag that the current action started
+	capture     *Capture
+	broken      bool      // it crashed or hung, and is replaced at its next use
+	lastTimeout time.Time // when it was last too slow for a call
 }
 
 // ID names the tab for the agent.
@@ -64,7 +49,7 @@ func (t *Tab) Main() *Target { return t.main }
 func (t *Tab) URL() string {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.url
+	return t.nav.url
 }
 
 // Closed reports whether the tab is gone.
@@ -78,7 +63,7 @@ func (t *Tab) Closed() bool {
 func (t *Tab) Active() bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.session.active == t
+	return t.session.tabs.active == t
 }
 
 // Frames returns the tab's page and cross-site frames, parents first, and a
@@ -86,61 +71,29 @@ func (t *Tab) Active() bool {
 func (t *Tab) Frames() ([]*Target, int) {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	frames := []*Target{t.main}
-	for i := 0; i < len(frames); i++ {
-		for other := range t.session.targets {
-			if other.Parent == frames[i] && other.isFrame() && !other.crashed {
-				frames = append(frames, other)
-			}
-		}
-	}
-	return frames, t.commits
+	return t.session.targets.frames(t.main), t.nav.commits
 }
 
-func (s *Session) addTab(t *Target, info gjson.Result) {
-	s.lastTab++
-	tab := &Tab{session: s, main: t, id: "t" + strconv.Itoa(s.lastTab), url: info.Get("url").Str, loads: map[string]load{}}
+// addTabLocked makes a tab of a new page.
+func (s *Session) addTabLocked(t *Target, info gjson.Result) {
+	address, openerID := info.Get("url").Str, info.Get("openerId")
+	tab := &Tab{session: s, main: t, id: s.tabs.nextID(), nav: navState{mainFrame: t.ID, url: address, loads: map[string]load{}}}
 	t.tab = tab
-	if strings.HasPrefix(tab.url, "devtools:") || strings.HasPrefix(tab.url, "chrome-extension:") {
-		return // windows of an attached browser's own
+	if strings.HasPrefix(address, "devtools:") || strings.HasPrefix(address, "chrome-extension:") {
+		return // an attached browser's own windows
 	}
-	for _, other := range s.tabs {
-		if other.main.ID == info.Get("openerId").Str {
-			tab.opener, tab.capture = other, other.capture
-		}
+	if tab.opener = s.tabs.byTarget(openerID.Str); tab.opener != nil {
+		tab.capture = tab.opener.capture
 	}
-	if info.Get("openerId").Exists() && len(s.tabs) >= MaxTabs {
+	if openerID.Exists() && s.tabs.isFull() {
 		t.conn.root.Send(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.ID)})
-		s.record(&Event{Kind: KindPopup, Text: "closed at once: the session has too many tabs"}, nil)
+		s.events.record(&Event{Kind: KindPopup, Text: "closed at once: the session has too many tabs"}, nil)
 		return
 	}
-	s.tabs = append(s.tabs, tab)
-	if s.active == nil {
-		s.active = tab
-	}
-	if tab.opener != nil || s.active.acting { // a link opened with a modifier key has no opener
-		s.record(&Event{Kind: KindPopup}, t)
-		tab.loads[t.ID] = load{at: s.tick(), expected: time.Now().Add(popupPatience)}
-	}
-	if tab.opener != nil && tab.opener.acting && s.active == tab.opener {
-		s.active = tab
-	}
-}
-
-func (s *Session) removeTab(tab *Tab) {
-	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
-	if s.active == tab {
-		s.active = nil
-		if slices.Contains(s.tabs, tab.opener) {
-			s.active = tab.opener
-		} else if len(s.tabs) > 0 {
-			s.active = s.tabs[len(s.tabs)-1]
-		}
-	}
-	for _, other := range s.tabs {
-		if other.opener == tab {
-			other.opener = tab.opener
-		}
+	s.tabs.add(tab)
+	if tab.opener != nil || s.tabs.active.dialogs.acting { // a link opened with a modifier key has no opener
+		s.events.record(&Event{Kind: KindPopup}, t)
+		tab.nav.expect(t.ID, s.order.next(), popupTimeout)
 	}
 }
 
@@ -151,7 +104,7 @@ func (s *Session) Tabs(ctx context.Context) ([]*Tab, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.tabs), nil
+	return slices.Clone(s.tabs.open), nil
 }
 
 // Tab returns the tab with that id. For "" it is the active tab, opened if there is none.
@@ -160,19 +113,16 @@ func (s *Session) Tab(ctx context.Context, id string) (*Tab, error) {
 		return nil, err
 	}
 	s.mu.Lock()
-	tab, notice := s.active, s.notice
-	s.notice = nil
+	tab, crashErr := s.tabs.active, s.crashErr
+	s.crashErr = nil
 	if id != "" {
-		tab = nil
-		if i := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.id == id }); i >= 0 {
-			tab = s.tabs[i]
-		}
+		tab = s.tabs.byID(id)
 	}
 	broken := tab != nil && tab.broken
 	s.mu.Unlock()
 	switch {
-	case notice != nil:
-		return nil, notice
+	case crashErr != nil:
+		return nil, crashErr
 	case broken:
 		return s.replace(ctx, tab)
 	case tab != nil:
@@ -186,14 +136,12 @@ func (s *Session) Tab(ctx context.Context, id string) (*Tab, error) {
 // NewTab opens a blank tab and makes it the active one. With no room it waits
 // a moment, since a popup may be about to close.
 func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
-	queue, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	if s.await(queue, func() bool { return len(s.tabs) < MaxTabs }) != nil {
+	if !s.awaitFor(ctx, time.Second, func() bool { return !s.tabs.isFull() }) {
 		return nil, fault.New(fault.Limit, "A session holds at most %d tabs. Close one with browser_tab_close.", MaxTabs)
 	}
 	tab, err := s.open(ctx)
 	if err == nil {
-		s.update(func() { s.active, s.notice = tab, nil })
+		s.update(func() { s.tabs.active, s.crashErr = tab, nil })
 	}
 	return tab, err
 }
@@ -218,41 +166,37 @@ func (s *Session) create(ctx context.Context) (*Tab, error) {
 	}
 	var tab *Tab
 	err = s.await(ctx, func() bool {
-		if i := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.main.ID == created.Get("targetId").Str }); i >= 0 {
-			tab = s.tabs[i]
-		}
+		tab = s.tabs.byTarget(created.Get("targetId").Str)
 		return tab != nil || c.conn.Closed()
 	})
 	if tab == nil {
 		return nil, cmp.Or(err, cdp.ErrClosed)
 	}
-	// Navigating before the page has answered the enabling calls can crash it.
+	// Navigating before the page has answered the requests of enableLocked can crash it.
 	return tab, tab.main.Do(ctx, proto.RuntimeEvaluate{Expression: "0"})
 }
 
 // Select makes the tab the active one.
 func (t *Tab) Select(ctx context.Context) error {
-	t.session.update(func() { t.session.active = t })
+	t.session.update(func() { t.session.tabs.active = t })
 	return t.main.Do(ctx, proto.PageBringToFront{})
 }
 
 // Close closes the tab, whatever its beforeunload handler wants.
 func (t *Tab) Close(ctx context.Context) error {
-	t.session.update(func() { t.leaving = true })
-	// The browser drops a close that meets a navigation, so ask until it is done.
+	t.session.update(func() { t.nav.byAgent = true })
+	// The browser ignores a close that coincides with a navigation, so repeat it until the tab is gone.
 	for !t.Closed() {
 		err := t.main.conn.root.Do(ctx, proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.main.ID)})
 		if err != nil && !cdp.Refused(err) {
 			return err
 		}
-		attempt, cancel := context.WithTimeout(ctx, 2*time.Second)
-		_ = t.session.await(attempt, func() bool { return t.main.gone })
-		cancel()
+		t.session.awaitFor(ctx, 2*time.Second, func() bool { return t.main.gone })
 	}
 	return nil
 }
 
-// Origin is that of the last web page in the tab, or of its opener's.
+// Origin is the origin of the last web page in the tab, or else in its opener.
 func (t *Tab) Origin() string {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
@@ -266,12 +210,12 @@ func (t *Tab) Origin() string {
 func (s *Session) Current() *Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.active
+	return s.tabs.active
 }
 
 // TabCount is how many tabs are open.
 func (s *Session) TabCount() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.tabs)
+	return len(s.tabs.open)
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/seawall/seawall/internal/page"
 )
 
-// MaxBody is the largest body that is read from the browser.
-const MaxBody = 8 << 20
-
 // Target is a page, a cross-site frame or a worker: whatever has a CDP session of its own.
 type Target struct {
 	*cdp.Session
@@ -29,25 +26,26 @@ type Target struct {
 	kind    string
 
 	// Guarded by the session's lock.
-	origin    string
-	gone      bool
-	paused    bool
-	crashed   bool
-	mute      bool // it did not answer the last read
-	owner     int  // the frame's element in Parent, once asked for
-	logged    int
-	documents map[string]*Document // by frame
-	worlds    map[string]int       // our isolated world, by frame
+	origin       string
+	gone         bool
+	paused       bool
+	crashed      bool
+	unresponsive bool                      // it did not answer the last read in time
+	owner        int                       // the frame's element in Parent, once asked for
+	logged       int                       // console messages so far
+	documents    map[string]*Document      // by frame
+	worlds       map[string]int            // our isolated world, by frame
+	databases    map[string]*databaseWatch // by origin
 }
 
 func (t *Target) isFrame() bool { return t.kind == "page" || t.kind == "iframe" }
 
-// adopt takes on a new target, and reports whether it is wanted.
-func (s *Session) adopt(c *connection, link *cdp.Session, parent *Target, info gjson.Result) bool {
+// adoptLocked adds a new target to the session, and reports whether it is wanted.
+func (s *Session) adoptLocked(c *connection, link *cdp.Session, parent *Target, info gjson.Result) bool {
 	t := &Target{
 		Session: link, ID: info.Get("targetId").Str, Parent: parent, session: s, conn: c,
 		kind: info.Get("type").Str, origin: page.OriginOf(info.Get("url").Str),
-		documents: map[string]*Document{}, worlds: map[string]int{},
+		documents: map[string]*Document{}, worlds: map[string]int{}, databases: map[string]*databaseWatch{},
 	}
 	if s.conn != c || s.life.Err() != nil || (parent != nil && parent.gone) || (parent == nil && t.kind == "iframe") ||
 		!slices.Contains([]string{"page", "iframe", "worker", "shared_worker", "service_worker"}, t.kind) {
@@ -61,17 +59,14 @@ func (s *Session) adopt(c *connection, link *cdp.Session, parent *Target, info g
 	c.targets[link.ID()] = t
 	c.mu.Unlock()
 	s.engine.Learner(t.origin).URL(info.Get("url").Str)
-	t.enable()
+	t.enableLocked()
 	if t.kind == "page" && parent == nil {
-		s.addTab(t, info)
+		s.addTabLocked(t, info)
 	}
 	return true
 }
 
-// What the browser may hold of bodies, in all and of each. Text may be held as UTF-16.
-const bufferTotal, bufferEach = 8 * MaxBody, 2*MaxBody + 1<<20
-
-// durableMessages keeps bodies across a navigation. rod lacks the type.
+// durableMessages is the request that keepBodies sends. rod lacks the type.
 type durableMessages struct {
 	Total    int `json:"maxTotalBufferSize"`
 	Resource int `json:"maxResourceBufferSize"`
@@ -79,17 +74,18 @@ type durableMessages struct {
 
 func (durableMessages) ProtoReq() string { return "Network.configureDurableMessages" }
 
-// keepBodies attaches a second CDP session, whose only job is to ask for durable messages. The
-// session that asks no longer buffers the start of an open stream, and a token may be in that.
+// keepBodies makes the browser keep response bodies across a navigation. It asks on a second CDP
+// session, because the one that asks stops buffering the start of an open stream, which may hold a token.
 func (t *Target) keepBodies() {
 	t.conn.mu.Lock()
-	t.conn.keepers[t.ID] = true
+	t.conn.attaching[t.ID] = true
 	t.conn.mu.Unlock()
 	t.conn.root.Send(proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(t.ID), Flatten: true})
 }
 
-// enable awaits no reply: a target that waits for its debugger gives none.
-func (t *Target) enable() {
+// enableLocked turns on a new target's events and applies the session's settings.
+// It waits for no reply: a target that is waiting for its debugger gives none.
+func (t *Target) enableLocked() {
 	s, o := t.session, t.session.options
 	t.Send(proto.NetworkEnable{MaxTotalBufferSize: new(bufferTotal), MaxResourceBufferSize: new(bufferEach), MaxPostDataSize: new(MaxBody)})
 	t.Send(proto.RuntimeEnable{})
@@ -124,7 +120,7 @@ func (t *Target) enable() {
 	if t.kind == "page" && o.Width > 0 {
 		t.Send(proto.EmulationSetDeviceMetricsOverride{Width: o.Width, Height: o.Height, DeviceScaleFactor: 1})
 	}
-	t.watch()
+	t.installWatcherLocked()
 }
 
 var errTabClosed = fault.New(fault.NoSuchTab, "The tab was closed. browser_tab_list shows those that are left.")
@@ -132,7 +128,8 @@ var errTabClosed = fault.New(fault.NoSuchTab, "The tab was closed. browser_tab_l
 // ErrFrameGone fails work on a frame that navigated or was removed meanwhile.
 var ErrFrameGone = fault.New(fault.StaleRef, "The page changed under the call. Take a new snapshot.")
 
-func (t *Target) detach() {
+// detachLocked removes the target and its children from the session, and fails their pending requests.
+func (t *Target) detachLocked() {
 	if t.gone {
 		return
 	}
@@ -141,27 +138,27 @@ func (t *Target) detach() {
 	delete(s.targets, t)
 	t.conn.mu.Lock()
 	delete(t.conn.targets, t.Session.ID())
-	delete(t.conn.keepers, t.ID)
+	delete(t.conn.attaching, t.ID)
 	t.conn.mu.Unlock()
 	for child := range s.targets {
 		if child.Parent == t {
-			child.detach()
+			child.detachLocked()
 		}
 	}
 	if t.tab == nil {
 		t.End(ErrFrameGone)
 		return
 	}
-	delete(t.tab.loads, t.ID)
+	t.tab.nav.endLoad(t.ID)
 	if t.tab.main != t {
 		t.End(ErrFrameGone)
 		return
 	}
 	if t.conn.conn.Closed() {
-		s.notice = cdp.ErrClosed
+		s.crashErr = cdp.ErrClosed
 	}
 	t.End(errTabClosed)
-	s.removeTab(t.tab)
+	s.tabs.remove(t.tab)
 }
 
 // Owner returns the backend id of the element that holds this cross-site frame.

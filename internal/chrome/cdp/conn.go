@@ -264,7 +264,17 @@ type Reply struct {
 // Done is closed when the answer has come.
 func (r *Reply) Done() <-chan struct{} { return r.done }
 
-// Wait returns the answer. A request whose context ends is given up for good.
+// Arrived reports whether Wait would return at once.
+func (r *Reply) Arrived() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// Wait returns the answer. If ctx ends first, the request is abandoned, and a later answer is discarded.
 func (r *Reply) Wait(ctx context.Context) (gjson.Result, error) {
 	select {
 	case <-r.done:

@@ -140,8 +140,8 @@ func (p *Process) Stop(grace time.Duration) {
 	p.cleanup()
 }
 
-// LastWords is the end of what the browser wrote to stderr.
-func (p *Process) LastWords() string { return p.stderr.String() }
+// Stderr is the end of what the browser wrote to stderr.
+func (p *Process) Stderr() string { return p.stderr.String() }
 
 // environment keeps what a browser needs. Ours may hold secrets.
 func environment(all []string) []string {

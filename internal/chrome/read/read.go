@@ -4,6 +4,7 @@ package read
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -30,7 +31,7 @@ func ForPixels(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
 }
 
 // Learn teaches the firewall what the tab holds, for a call that shows something
-// other than the page. A page that may not be shown is no obstacle.
+// other than the page. It succeeds even if the page itself is withheld or blocked.
 func Learn(ctx context.Context, tab *browser.Tab) error {
 	if _, err := Page(ctx, tab); !fault.Is(err, fault.Limit) && !fault.Is(err, fault.Blocked) {
 		return err
@@ -61,10 +62,14 @@ func read(ctx context.Context, tab *browser.Tab, styles []string) (*page.Page, e
 	if err != nil {
 		return nil, err
 	}
-	if err := tab.Session().CatchUp(ctx, origin); err != nil {
+	if err := tab.CatchUp(ctx, origin); err != nil {
 		return nil, err
 	}
-	return snapshot.Redact(tab.Session().Engine(), info)
+	redacted, err := snapshot.Redact(tab.Session().Engine(), info)
+	if errors.Is(err, page.ErrFlooded) {
+		err = tab.Session().WhyWithheld(origin, err)
+	}
+	return redacted, err
 }
 
 // part is the snapshot of one target.

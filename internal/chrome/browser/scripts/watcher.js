@@ -1,15 +1,15 @@
 /**
  * Runs in an isolated world of every document, before the page's own scripts.
  * It reports what a later read could miss: a password that is typed and then
- * cleared, a password field that is revealed, and storage from before we came.
+ * cleared, a password field that is revealed, and storage from before the session.
  * @param {boolean} inheritsState whether the browser may hold storage from before the session
  */
 function watch(inheritsState) {
-  /** @type {(kind: 'stored' | 'entered' | 'revealed', name?: string, value?: string) => void} */
+  /** @type {(kind: 'entered' | 'revealed', name?: string, value?: string) => void} */
   const report = (kind, name, value) => seawallReport(JSON.stringify({ kind, name, value }));
   try {
     for (const storage of inheritsState ? [localStorage, sessionStorage] : []) {
-      for (const [name, value] of Object.entries(storage)) report('stored', name, value);
+      seawallReport(JSON.stringify({ kind: 'stored', items: Object.entries(storage) }));
     }
   } catch {
     // A sandboxed document has no storage.

@@ -1,0 +1,23 @@
+// The globals of seawall's isolated world, which the page's own scripts cannot see.
+
+/** Sends a JSON message to the Go side. */
+declare function seawallReport(message: string): void;
+
+/** The fields that were password fields before the page revealed them. */
+declare var revealed: HTMLInputElement[];
+
+/** What a document saw happen that the protocol reports late, or not at all. */
+interface Observed {
+  download?: boolean;
+  invalid?: boolean;
+}
+declare var observed: Observed;
+
+/** Set by noteStillness. It reports whether the page has shown no sign of work since. */
+declare var stayedStill: (() => Promise<boolean>) | null | undefined;
+
+/** The id of the last animation frame request that is known to have run. */
+declare var framesRunUpTo: number;
+
+/** The animations that awaitFrame has already waited for. */
+declare var seenAnimations: WeakSet<Animation> | undefined;
