@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/harfile"
 	"github.com/seawall/seawall/internal/redact"
 )
@@ -177,12 +177,12 @@ func openHARInput(app *app, path string) (io.ReadCloser, error) {
 	}
 	// A read from a pipe or a terminal cannot be interrupted, but one from this can.
 	r, w := io.Pipe()
-	stop := context.AfterFunc(app.ctx, func() { w.CloseWithError(app.ctx.Err()) })
-	go func() {
+	stop := fault.OnDone(app.ctx, func() { w.CloseWithError(app.ctx.Err()) })
+	fault.Go(func() {
 		defer stop()
 		_, err := io.Copy(w, app.stdin)
 		w.CloseWithError(err)
-	}()
+	}, func(err error) { w.CloseWithError(err) })
 	return r, nil
 }
 

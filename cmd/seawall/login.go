@@ -10,6 +10,7 @@ import (
 	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
 
@@ -49,11 +50,11 @@ func (c *loginCmd) Run(app *app) (err error) {
 
 	ctx, done := context.WithCancel(app.ctx)
 	defer done()
-	go func() {
+	fault.Go(func() {
 		if _, err := bufio.NewReader(app.stdin).ReadString('\n'); err == nil {
 			done()
 		}
-	}()
+	}, nil)
 	fmt.Fprintln(app.stderr, "Sign in in the browser's window. Then close it, or press Enter here.")
 	if err := pool.Login(ctx, into, c.Proxy, c.URL); err != nil {
 		return err

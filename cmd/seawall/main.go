@@ -17,6 +17,7 @@ import (
 
 	"github.com/seawall/seawall/firewall"
 	"github.com/seawall/seawall/internal/configfile"
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/version"
 )
 
@@ -60,7 +61,7 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	fault.OnDone(ctx, stop) // a second signal ends the process at once
 	signal.Ignore(syscall.SIGPIPE)
 
 	var flags cli

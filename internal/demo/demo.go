@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/version"
 	"github.com/seawall/seawall/protocol"
 )
@@ -52,7 +53,7 @@ func Run(ctx context.Context, out io.Writer, browserPath, dir string) error {
 	}
 	site, origin := NewSite(), "http://"+listener.Addr().String()
 	web := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = web.Serve(listener) }()
+	fault.Go(func() { _ = web.Serve(listener) }, func(error) { _ = listener.Close() })
 	defer web.Close()
 
 	server, err := protocol.New(protocol.Config{
@@ -63,7 +64,7 @@ func Run(ctx context.Context, out io.Writer, browserPath, dir string) error {
 	}
 	defer server.Close()
 	serverEnd, clientEnd := net.Pipe()
-	go func() { _ = server.ServeStdio(ctx, serverEnd, serverEnd) }()
+	fault.Go(func() { _ = server.ServeStdio(ctx, serverEnd, serverEnd) }, func(error) { _ = serverEnd.Close() })
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "seawall-demo", Version: version.String()}, nil).
 		Connect(ctx, &mcp.IOTransport{Reader: clientEnd, Writer: clientEnd}, nil)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 
 // A panic that leaves a goroutine ends the embedder's process, and prints its
 // value past the firewall. So every goroutine and timer of seawall's starts in
-// this file; TestEveryGoroutineIsGuarded holds that.
+// this file; TestEveryGoroutineIsGuarded enforces that.
 //
 // Each function takes an onPanic, which gets the *Panic after work's deferred
 // calls have run. It should fail whatever depended on the work. It may be nil
@@ -30,7 +30,7 @@ func OnDone(ctx context.Context, work func()) (stop func() bool) {
 func guarded(work func(), onPanic func(error)) func() {
 	return func() {
 		if err := Catch(work); err != nil && onPanic != nil {
-			_ = Catch(func() { onPanic(err) }) // nobody is left to tell of a second panic
+			_ = Catch(func() { onPanic(err) }) // there is nowhere to report a second panic
 		}
 	}
 }
@@ -45,7 +45,7 @@ func (t *Tasks) Go(work func(), onPanic func(error)) { t.running.Go(guarded(work
 // Wait returns when all the work has ended, and every onPanic too.
 func (t *Tasks) Wait() { t.running.Wait() }
 
-// Group runs the parts of one call side by side. A panic in a part reaches the
+// Group runs the parts of one call concurrently. A panic in a part reaches the
 // goroutine that waits, as if the part had run there. The zero value is ready to use.
 type Group struct {
 	tasks    Tasks

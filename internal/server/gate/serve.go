@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // timeouts bound each part of a request.
@@ -62,13 +64,13 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler, cer
 	}
 	defer server.Close()
 	failed := make(chan error, 1)
-	go func() {
+	fault.Go(func() {
 		if config != nil {
 			failed <- server.ServeTLS(listener, "", "")
 		} else {
 			failed <- server.Serve(listener)
 		}
-	}()
+	}, func(err error) { failed <- err })
 	select {
 	case err := <-failed:
 		return err

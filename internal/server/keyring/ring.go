@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 const pollInterval = 200 * time.Millisecond
@@ -16,7 +18,7 @@ const pollInterval = 200 * time.Millisecond
 type Ring struct {
 	path    string
 	stop    context.CancelFunc
-	polling sync.WaitGroup
+	polling fault.Tasks
 
 	mu      sync.Mutex
 	stamp   fs.FileInfo // the file just before it was last read; nil if it was missing
@@ -38,7 +40,7 @@ func Watch(path string, onRevoke func(id string)) (*Ring, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	r.stop = stop
-	r.polling.Go(func() { r.poll(ctx, onRevoke) })
+	r.polling.Go(func() { r.poll(ctx, onRevoke) }, nil)
 	return r, nil
 }
 
@@ -51,20 +53,27 @@ func (r *Ring) poll(ctx context.Context, onRevoke func(id string)) {
 			return
 		case <-ticker.C:
 		}
-		r.mu.Lock()
-		// Timestamps are coarse, so a recent one may hide a second change.
-		if r.err != nil || r.changed() || time.Since(r.stamp.ModTime()) < 3*time.Second {
-			r.reload()
-		}
-		revoked := r.revoked
-		r.revoked = nil
-		r.mu.Unlock()
+		// A panic must not end the polling, or a revoked key would keep working.
+		var revoked []string
+		_ = fault.Catch(func() { revoked = r.refresh() })
 		for _, id := range revoked {
 			if onRevoke != nil {
-				onRevoke(id)
+				_ = fault.Catch(func() { onRevoke(id) })
 			}
 		}
 	}
+}
+
+// refresh reads the file again if it may have changed, and returns the keys that have left it.
+func (r *Ring) refresh() (revoked []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// Timestamps are coarse, so a recent one may hide a second change.
+	if r.err != nil || r.changed() || time.Since(r.stamp.ModTime()) < 3*time.Second {
+		r.reload()
+	}
+	revoked, r.revoked = r.revoked, nil
+	return revoked
 }
 
 func (r *Ring) changed() bool {
