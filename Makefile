@@ -42,7 +42,7 @@ mutation:
 	$(ON_HEADLESS_SHELL) internal/e2e/leaks/mutate.sh
 
 fixtures: $(APP)/dist $(CLIENT)/$(INSTALLED)
-	@scripts/need.sh browser npm xvfb ps
+	@scripts/need.sh browser npm ocr xvfb ps
 	@scripts/need.sh headless-shell || echo "The tests will run without it, more slowly."
 
 $(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)

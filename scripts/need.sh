@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh browser|headless-shell|npm|xvfb|cc|ps|zip ...
+# Usage: need.sh browser|headless-shell|npm|ocr|xvfb|cc|ps|zip ...
 # Installs what is missing through the system's package manager, or prints the one command that does.
 set -eu
 
@@ -16,19 +16,19 @@ has_browser() {
 
 if has apt-get; then
 	install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq"
-	browser="chromium fonts-dejavu-core" npm="nodejs npm" xvfb="xvfb xauth" cc="gcc libc6-dev" ps=procps
+	browser="chromium fonts-dejavu-core" npm="nodejs npm" xvfb="xvfb xauth" cc="gcc libc6-dev" ps=procps ocr=tesseract-ocr
 elif has dnf; then
 	install="dnf install -y"
-	browser="chromium dejavu-sans-fonts" npm="nodejs npm" xvfb=xorg-x11-server-Xvfb cc=gcc ps=procps-ng
+	browser="chromium dejavu-sans-fonts" npm="nodejs npm" xvfb=xorg-x11-server-Xvfb cc=gcc ps=procps-ng ocr=tesseract
 elif has pacman; then
 	install="pacman -S --needed --noconfirm"
-	browser="chromium ttf-dejavu" npm="nodejs npm" xvfb=xorg-server-xvfb cc=gcc ps=procps-ng
+	browser="chromium ttf-dejavu" npm="nodejs npm" xvfb=xorg-server-xvfb cc=gcc ps=procps-ng ocr="tesseract tesseract-data-eng"
 elif has apk; then
 	install="apk add"
-	browser="chromium font-dejavu" npm="nodejs npm" xvfb=xvfb cc="gcc musl-dev" ps=procps
+	browser="chromium font-dejavu" npm="nodejs npm" xvfb=xvfb cc="gcc musl-dev" ps=procps ocr="tesseract-ocr tesseract-ocr-data-eng"
 else
 	install="brew install"
-	browser=google-chrome npm=node xvfb="" cc=gcc ps=""
+	browser=google-chrome npm=node xvfb="" cc=gcc ps="" ocr=tesseract
 fi
 
 missing=""
@@ -38,6 +38,7 @@ for need in "$@"; do
 	headless-shell) # Only Debian is known to package it under this name.
 		has chromium-headless-shell || ! grep -sqx ID=debian /etc/os-release || missing="$missing chromium-headless-shell" ;;
 	npm) has npm || missing="$missing $npm" ;;
+	ocr) has tesseract || missing="$missing $ocr" ;;
 	xvfb) has Xvfb || missing="$missing${xvfb:+ $xvfb}" ;;
 	cc) has cc || missing="$missing $cc" ;;
 	ps) has ps || missing="$missing${ps:+ $ps}" ;;
