@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/e2e/agenttest"
+	"github.com/seawall/seawall/internal/e2e/rig"
 )
 
 const openATab = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
@@ -56,7 +56,7 @@ func TestAKilledServerLeavesNoBrowserAndItsProfileIsSwept(t *testing.T) {
 
 	require.NoError(t, server.Process.Kill())
 	_ = server.Wait()
-	require.Eventually(t, func() bool { return len(browser.Processes()) == 0 }, 20*time.Second, 50*time.Millisecond)
+	rig.Eventually(t, "the browser has exited", func() bool { return len(browser.Processes()) == 0 })
 	require.Len(t, profiles(), 1)
 
 	next := command()

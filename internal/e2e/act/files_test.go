@@ -5,12 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/e2e/agenttest"
+	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )
 
@@ -34,7 +34,7 @@ func TestUpload(t *testing.T) {
 	sent := func(label, paths, want string) {
 		before := len(b.site.Received("/up"))
 		b.do(`{"type":"upload","label":%q,"paths":[%s]}`, label, paths)
-		require.Eventually(t, func() bool { return len(b.site.Received("/up")) > before }, 10*time.Second, 10*time.Millisecond, label)
+		rig.Eventually(t, "the site has the upload from "+label, func() bool { return len(b.site.Received("/up")) > before })
 		assert.Equal(t, want, b.site.Received("/up")[before].Body)
 	}
 	sent("Plain", `"a.txt","sub/b ü.txt"`, "a.txt=alpha,b ü.txt=beta")
@@ -89,7 +89,7 @@ func TestDownloads(t *testing.T) {
 		assert.Equal(t, c.body, string(saved))
 	}
 	assert.Contains(t, b.Click("Huge").Get(`events.#(kind=="download").outcome`).Str, "larger than 256 MiB")
-	assert.Eventually(t, func() bool { files, _ := os.ReadDir(dir); return len(files) == 6 }, 10*time.Second, 10*time.Millisecond)
+	rig.Eventually(t, "six files are saved", func() bool { files, _ := os.ReadDir(dir); return len(files) == 6 })
 	assert.Len(t, b.Call("browser_observe", `{"kinds":["download"]}`).Get("events").Array(), 7)
 	assert.NotContains(t, b.Heard(), tail)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/e2e/agenttest"
+	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )
 
@@ -92,35 +93,35 @@ func TestCrashedRenderer(t *testing.T) {
 
 func TestEndlessLoop(t *testing.T) {
 	t.Parallel()
-	for name, script := range map[string]string{"once": "for (;;);", "again and again": "setInterval(() => { for (;;); }); for (;;);"} {
+	for name, script := range map[string]string{"once": spin, "again and again": "setInterval(() => { for (;;); }); " + spin} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newScene(agenttest.Shared(t))
-			s.Open(s.site.Page("/loop", `<button onclick="`+script+`">Spin</button>`))
+			s.Open(s.site.Page("/loop", `<button onclick='`+script+`'>Spin</button>`))
 			ref := s.Ref("Spin")
-			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-			defer cancel()
+			ctx := s.site.TimeoutOnRequest("/spinning", agenttest.Page(""))
 			assert.Equal(t, "timeout", s.TryContext(ctx, "browser_click", `{"ref":%q}`, ref).Code())
 			s.recovered()
 		})
 	}
 }
 
-// stall returns a script that blocks its page until release, as a long layout does on any machine: with nothing to interrupt.
-func (s scene) stall() (script string, release func()) {
+// stall blocks its page until /hold answers. Like a long layout, it runs no script that could be interrupted.
+const stall = `const r = new XMLHttpRequest; r.open('GET', '/hold', false); r.send()`
+
+// holdResponse returns a handler that answers only after release.
+func holdResponse() (handler http.HandlerFunc, release func()) {
 	released := make(chan struct{})
-	s.site.Handle("/hold", func(http.ResponseWriter, *http.Request) { <-released })
-	return `const r = new XMLHttpRequest; r.open('GET', '/hold', false); r.send()`, func() { close(released) }
+	return func(http.ResponseWriter, *http.Request) { <-released }, func() { close(released) }
 }
 
 func TestAPageThatIsOnlySlowIsKept(t *testing.T) {
 	t.Parallel()
 	s := newScene(agenttest.Shared(t))
-	stall, release := s.stall()
+	hold, release := holdResponse()
+	ctx := s.site.TimeoutOnRequest("/hold", hold)
 	s.Open(s.site.Page("/slow", `<h1>Kept</h1><button onclick="`+stall+`">Fill</button>`))
 	ref := s.Ref("Fill")
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-	defer cancel()
 	result := s.TryContext(ctx, "browser_click", `{"ref":%q}`, ref)
 	release()
 	assert.Equal(t, "timeout", result.Code())
@@ -130,7 +131,8 @@ func TestAPageThatIsOnlySlowIsKept(t *testing.T) {
 func TestAPageThatLoadsButIsTooBusyToReadSaysSo(t *testing.T) {
 	t.Parallel()
 	s := newScene(agenttest.Shared(t))
-	stall, release := s.stall()
+	hold, release := holdResponse()
+	s.site.Handle("/hold", hold)
 	busy := s.site.Page("/busy", `<h1>Kept</h1><script>onload = () => setTimeout(() => { `+stall+` })</script>`)
 	ctx, cancel := context.WithTimeout(t.Context(), 6*time.Second)
 	defer cancel()
@@ -149,7 +151,7 @@ func TestNavigatingAwayFromAnEndlessLoop(t *testing.T) {
 	s.site.Handle("/start", func(http.ResponseWriter, *http.Request) { <-release })
 	s.Open(s.site.Page("/loop", `<script>fetch("/start").then(() => { `+spin+` })</script>`))
 	close(release)
-	require.Eventually(t, func() bool { return len(s.site.Received("/spinning")) > 0 }, 10*time.Second, 20*time.Millisecond)
+	rig.Eventually(t, "the page spins", func() bool { return len(s.site.Received("/spinning")) > 0 })
 	assert.Equal(t, "Away", s.Open(s.site.Page("/away", "<h1>Away</h1>")).Get("tree.0.name").Str)
 	s.recovered()
 }
@@ -162,7 +164,7 @@ func TestEndlessLoopInACrossSiteFrame(t *testing.T) {
 	s := newScene(agenttest.Shared(t))
 	s.site.Page("/frame", `<script>onload = () => setTimeout(() => { `+spin+` })</script>`)
 	s.Open(s.site.Page("/outer", `<h1>Outer</h1><iframe title="Ad" src="`+s.site.Other+`/frame"></iframe>`))
-	require.Eventually(t, func() bool { return len(s.site.Received("/spinning")) > 0 }, 10*time.Second, 20*time.Millisecond)
+	rig.Eventually(t, "the page spins", func() bool { return len(s.site.Received("/spinning")) > 0 })
 	tree := s.Call("browser_accessibility_snapshot", `{}`).Get("tree")
 	assert.Equal(t, "Outer", tree.Get("0.name").Str)
 	assert.True(t, tree.Get("1.withheld").Bool())

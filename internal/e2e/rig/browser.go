@@ -16,11 +16,11 @@ import (
 	"github.com/seawall/seawall/internal/chrome/launch"
 )
 
-// Eventually waits for a condition, with patience for a busy machine.
+// Eventually waits up to a minute for a condition, which allows for a busy machine.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(25 * time.Millisecond) {
-		require.False(t, time.Now().After(deadline), "waited in vain until %s", what)
+		require.False(t, time.Now().After(deadline), "timed out waiting until %s", what)
 	}
 }
 

@@ -77,12 +77,13 @@ type deployment struct {
 	*process
 	t        testing.TB
 	dir, url string
+	browser  string // "" leaves the choice to the program
 	env      []string
 	http     *http.Client
 }
 
 func deploy(t testing.TB) *deployment {
-	d := &deployment{t: t, dir: t.TempDir(), http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
+	d := &deployment{t: t, dir: t.TempDir(), browser: agenttest.BrowserPath(), http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
 	t.Cleanup(func() { d.http.CloseIdleConnections() })
 	return d
 }
@@ -90,6 +91,9 @@ func deploy(t testing.TB) *deployment {
 func (d *deployment) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), append(d.env, "SEAWALL_PROFILE_DIR="+filepath.Join(d.dir, "profiles"))...)
+	if d.browser != "" {
+		cmd.Env = append(cmd.Env, "SEAWALL_BROWSER="+d.browser)
+	}
 	return cmd
 }
 

@@ -53,6 +53,7 @@ const signedIn = "Ada has [REDACTED] and [REDACTED] and [REDACTED]"
 
 // login runs until the page has signed in. The proxy keeps the window to the site.
 func (a account) login(t *testing.T, d *deployment) (*process, io.Writer) {
+	d.browser = agenttest.FullBrowser(t) // for the window, and for the profile afterwards
 	cmd := d.command("login", "--profile=work", "--proxy="+rig.NewProxy(t, "", a.URL).URL, a.URL+"/login")
 	cmd.Env = append(cmd.Env, display(t))
 	keyboard, err := cmd.StdinPipe()

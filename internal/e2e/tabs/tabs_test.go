@@ -1,7 +1,6 @@
 package tabs_test
 
 import (
-	"context"
 	"net"
 	"net/http"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/e2e/agenttest"
+	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )
 
@@ -126,15 +126,14 @@ func TestPageThatNeverFinishesLoading(t *testing.T) {
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)
 	a.Open(site.Page("/before", "<h1>Before</h1>"))
 	endless := site.Handle("/endless", func(w http.ResponseWriter, r *http.Request) {
-		agenttest.Page("<h1>So far</h1>"+strings.Repeat(" ", 2048))(w, r)
+		agenttest.Page("<h1>So far</h1><script>fetch('/parsed')</script>"+strings.Repeat(" ", 2048))(w, r)
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
-	for _, c := range [][2]string{{site.Handle("/silent", agenttest.Hang), "Before"}, {endless, "So far"}} {
-		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-		assert.Equal(t, "timeout", a.TryContext(ctx, "browser_navigate", `{"url":%q}`, c[0]).Code())
-		cancel()
-		assert.Equal(t, c[1], a.Text())
+	for _, c := range []struct{ url, lastRequest, text string }{{site.URL + "/silent", "/silent", "Before"}, {endless, "/parsed", "So far"}} {
+		ctx := site.TimeoutOnRequest(c.lastRequest, agenttest.Hang)
+		assert.Equal(t, "timeout", a.TryContext(ctx, "browser_navigate", `{"url":%q}`, c.url).Code())
+		assert.Equal(t, c.text, a.Text())
 	}
 }
 
@@ -183,7 +182,7 @@ func TestPopupTakesAndReturnsControl(t *testing.T) {
 		assert.True(t, popup.Get("active").Bool(), name)
 		assert.Contains(t, popup.Get("url").Str, "/popup", name)
 		a.Click("Done")
-		require.Eventually(t, func() bool { return len(a.Call("browser_tab_list", `{}`).Get("tabs").Array()) == 1 }, 10*time.Second, 20*time.Millisecond, name)
+		rig.Eventually(t, "the popup has closed: "+name, func() bool { return len(a.Call("browser_tab_list", `{}`).Get("tabs").Array()) == 1 })
 		assert.Contains(t, a.Text(), "Opener", name)
 	}
 }
@@ -201,7 +200,7 @@ func TestBrowserStartsOnFirstUseWithNoPort(t *testing.T) {
 	assert.NotContains(t, command, "--remote-debugging-port")
 
 	require.NoError(t, a.Server.Close())
-	assert.Eventually(t, func() bool { return len(browser.Processes()) == 0 }, 10*time.Second, 50*time.Millisecond)
+	rig.Eventually(t, "the browser has exited", func() bool { return len(browser.Processes()) == 0 })
 	_, rest, _ := strings.Cut(command, "--user-data-dir=")
 	assert.NoDirExists(t, strings.Fields(rest)[0])
 	a.Fail("unavailable", "browser_tab_list", `{}`)
