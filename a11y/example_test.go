@@ -54,3 +54,52 @@ func Example() {
 	fmt.Println(page.Nodes[0].Name)
 	// Output: You chose Pro, with the password [REDACTED].
 }
+
+func ExampleDo() {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			fmt.Fprintf(w, "<h1>Settings</h1><p>The password is now %s.</p>", r.FormValue("password"))
+			return
+		}
+		fmt.Fprint(w, `<!doctype html><form method="post"><label>New password <input name="password" type="password"></label><button>Save</button></form>`)
+	}))
+	defer site.Close()
+
+	ctx := context.Background()
+	browser, err := tabs.New(tabs.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer browser.Close()
+	tab, err := browser.NewTab(ctx)
+	if err == nil {
+		err = tab.Navigate(ctx, site.URL)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	result, err := a11y.Do(ctx, tab,
+		a11y.Step{Type: a11y.StepFill, Label: "New password", Text: new("quiet walnut bicycle")},
+		a11y.Step{Type: a11y.StepClick, Label: "Save"},
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("navigated:", result.Changes.Navigated)
+
+	document, err := a11y.Read(ctx, tab)
+	if err != nil {
+		log.Fatal(err)
+	}
+	markdown, err := document.Markdown(ctx, a11y.ContentOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(markdown)
+	// Output:
+	// navigated: true
+	// # Settings
+	//
+	// The password is now [REDACTED].
+}

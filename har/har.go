@@ -1,6 +1,6 @@
 // Package har redacts HTTP Archives (HAR 1.1 and 1.2) from any exporter, and
 // gives a reviewer proof: a report to read, and a manifest that ties the file
-// to it. It needs no browser.
+// to it. It needs no browser. Start with [Redact]; [Scan] and [Verify] check a file.
 //
 // A file is streamed twice, first to learn its secrets and then to replace
 // them, so a token is also gone from entries that come before the one that

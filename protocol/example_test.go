@@ -41,6 +41,49 @@ func Example() {
 	// Output: [{"ref":"@ref_a1","role":"textbox","name":"Password","sensitive":true,"value":"[REDACTED]"}]
 }
 
+func ExampleNewTool() {
+	site := shop()
+	defer site.Close()
+
+	type query struct {
+		Selector string `json:"selector" jsonschema:"A CSS selector"`
+	}
+	type count struct {
+		Matches int `json:"matches"`
+	}
+	tool := protocol.NewTool("count_elements", "Counts the elements that match a selector.",
+		func(ctx context.Context, request *protocol.Request, in query) (count, error) {
+			tab, err := request.Tab(ctx)
+			if err != nil {
+				return count{}, err
+			}
+			document, err := a11y.Read(ctx, tab)
+			if err != nil {
+				return count{}, err
+			}
+			_, total, err := document.Query(ctx, in.Selector, a11y.QueryOptions{})
+			return count{total}, err
+		})
+	tool.ReadOnly = true
+	server, err := protocol.New(protocol.Config{StartURL: site.URL, ExtraWaves: []protocol.Wave{{Name: "shop", Tools: []protocol.CustomTool{tool}}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer server.Close()
+
+	// The second selector finds nothing, since the page is redacted before it is searched.
+	for _, arguments := range []string{`{"selector":"input"}`, `{"selector":"[value^=quiet]"}`} {
+		result, err := server.Call(context.Background(), "count_elements", json.RawMessage(arguments))
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(result.Text())
+	}
+	// Output:
+	// {"matches":1}
+	// {"matches":0}
+}
+
 func ExampleWave() {
 	site := shop()
 	defer site.Close()

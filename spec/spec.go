@@ -1,6 +1,6 @@
 // Package spec holds seawall's waves as data: each tool's name, effect and
-// argument schema. The server registers its tools from here, and README.md in
-// this folder states the rules that the schemas cannot.
+// argument schema. Start with [Waves]. The server registers its tools from here,
+// and README.md in this folder states the rules that the schemas cannot.
 package spec
 
 import (

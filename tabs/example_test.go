@@ -2,6 +2,7 @@ package tabs_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -26,4 +27,18 @@ func Example() {
 	// Output:
 	// <nil>
 	// Only http, https and about:blank can be opened.
+}
+
+func ExampleError() {
+	browser, err := tabs.New(tabs.Options{AllowHosts: []string{"shop.example"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer browser.Close()
+
+	err = browser.CheckURL("https://elsewhere.example/")
+	if failure, ok := errors.AsType[*tabs.Error](err); ok {
+		fmt.Println(failure.Code)
+	}
+	// Output: blocked
 }
