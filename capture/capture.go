@@ -72,6 +72,13 @@ func (i Image) Size() (width, height int) { return i.masked.Size() }
 // Masked is how many masks were painted.
 func (i Image) Masked() int { return i.masked.Masked() }
 
+// Uninspected is how many pictures (canvas, images, video) the screenshot shows unread.
+// It is 0 unless the firewall's Pictures setting is "show".
+func (i Image) Uninspected() int { return i.masked.Uninspected() }
+
+// Note says why pictures were masked whole. It is empty if none was.
+func (i Image) Note() string { return i.masked.Note() }
+
 // Next is where the next tile of a full page starts, or 0 if there is none.
 func (i Image) Next() int { return i.next }
 

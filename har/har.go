@@ -68,16 +68,26 @@ func RedactFile(ctx context.Context, path string, out Files, opts Options) (*Res
 	if out.HAR == "" {
 		return nil, errors.New("har: Files.HAR is empty: name the file to write")
 	}
-	job, err := opts.job()
-	if err != nil {
-		return nil, err
-	}
 	in, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
-	return export(job.Save(ctx, in, harfile.Paths(out), nil))
+	return Save(ctx, nil, in, out, opts)
+}
+
+// Save is [RedactFile] from a reader. If out.HAR is empty, the redacted HAR is
+// written to dst instead. If src is an [io.Closer], it is closed once it has
+// been read, so that out.HAR can replace the file behind it.
+func Save(ctx context.Context, dst io.Writer, src io.Reader, out Files, opts Options) (*Result, error) {
+	if out.HAR == "" && dst == nil {
+		return nil, errors.New("har: Files.HAR is empty and dst is nil: give one of them")
+	}
+	job, err := opts.job()
+	if err != nil {
+		return nil, err
+	}
+	return export(job.Save(ctx, src, harfile.Paths(out), dst))
 }
 
 // Scan reports what [Redact] would do to src. Finding secrets is not an error:
@@ -94,11 +104,35 @@ var ErrNotVerified = harfile.ErrNotVerified
 // written for, and that it scans clean under the manifest's policy. If the file
 // matches but is not clean, the scan's result comes with the error.
 func Verify(ctx context.Context, src, manifest io.Reader) (*Result, error) {
-	m, err := harfile.ReadManifest(manifest)
+	m, err := ReadManifest(manifest)
 	if err != nil {
 		return nil, err
 	}
-	return export(m.Verify(ctx, src))
+	return m.Verify(ctx, src)
+}
+
+// Manifest ties a redacted file to the policy that it was redacted under.
+type Manifest struct {
+	// SHA256 is the hash of the redacted file, and PolicySHA256 that of the policy, in hex.
+	SHA256, PolicySHA256 string
+	// Counts are those of the redaction.
+	Counts Counts
+
+	inner harfile.Manifest
+}
+
+// ReadManifest reads what [Result.WriteManifest] wrote, in this version or an older one.
+func ReadManifest(r io.Reader) (*Manifest, error) {
+	m, err := harfile.ReadManifest(r)
+	if err != nil {
+		return nil, err
+	}
+	return &Manifest{m.SHA256, m.PolicySHA256, Counts(m.Counts), *m}, nil
+}
+
+// Verify is [Verify] against the manifest as it was read, whatever has since been done to m's fields.
+func (m *Manifest) Verify(ctx context.Context, src io.Reader) (*Result, error) {
+	return export(m.inner.Verify(ctx, src))
 }
 
 // InputError says why the input is not a usable HAR, and where. It quotes

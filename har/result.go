@@ -8,6 +8,9 @@ import (
 	"github.com/seawall/seawall/internal/harfile"
 )
 
+// MaxListed is the length at which each list in a [Result] stops.
+const MaxListed = harfile.MaxListed
+
 // Result says where a HAR's secrets were, never what they were. Its strings
 // come from the redacted file, and are cut to 200 bytes.
 type Result struct {
@@ -21,7 +24,7 @@ type Result struct {
 	NotInspected []Body
 	// Hosts are the servers contacted, the busiest first.
 	Hosts []Host
-	// Truncated is set if one of the lists stopped at 100,000 items.
+	// Truncated is set if one of the lists stopped at [MaxListed] items.
 	Truncated bool
 	// SHA256 is the hash of the redacted file, in hex. It is empty after a scan.
 	SHA256 string
@@ -44,7 +47,7 @@ type Finding struct {
 	Request string `json:"request,omitempty"` // the entry's method and redacted URL
 	Place   string `json:"place"`             // such as "request.headers[2].value"
 	Name    string `json:"name,omitempty"`    // the header, cookie, parameter or key that the value stood under
-	Kind    string `json:"kind"`              // "place", "field", "shape", "learned", "pattern" or "personal"
+	Kind    string `json:"kind"`              // "place", "field", "shape", "learned", "pattern", "personal" or "hidden"
 	Rule    string `json:"rule"`              // such as "cookie" or "github-token"
 	Count   int    `json:"count"`
 }

@@ -84,7 +84,7 @@ func (s *Server) Tools() []Tool {
 func (s *Server) Instructions() string { return s.instructions(sessions.Caller{}) }
 
 func (s *Server) instructions(who sessions.Caller) string {
-	return tools.Instructions(func(name string) bool { return s.dispatcher().Offers(who, name) })
+	return tools.Instructions(func(name string) bool { return s.dispatcher().Offers(who, name) }, s.host().Engine.Strict())
 }
 
 // ErrUnknownTool is what Call returns for a tool that is not registered.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/ocr"
+	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/server/keyring"
 	"github.com/seawall/seawall/internal/vault"
 	"github.com/seawall/seawall/protocol"
@@ -63,6 +65,9 @@ func (d *doctorCmd) Run(app *app) error {
 	} else if d.Keys != "" {
 		c.report("keys", "all that they are granted exists", checkGrants(string(d.Keys), config))
 	}
+	if err == nil {
+		c.checkPictures(config)
+	}
 	c.checkBrowsers(config)
 	if c.failed {
 		return errFindings
@@ -89,6 +94,26 @@ func (c *checkup) checkSecret(s protocol.Secret) {
 		return // the config's check tells of it
 	}
 	c.report("secret", s.Name+" can be read", v.Load(c.ctx))
+}
+
+// checkPictures says what screenshots will do with canvas, images and video.
+func (c *checkup) checkPictures(config protocol.Config) {
+	switch redact.Policy(config.Firewall).PictureMode() {
+	case redact.PicturesShow:
+		c.report("pictures", "screenshots show canvas, images and video uninspected; firewall.pictures changes that", nil)
+	case redact.PicturesMask:
+		c.report("pictures", "screenshots mask canvas, images and video", nil)
+	default:
+		err := ocr.Check(c.ctx)
+		if errors.Is(err, ocr.ErrNotInstalled) {
+			fmt.Fprintln(c.stdout, "note  pictures: tesseract is not installed, so inspect acts as mask: screenshots mask canvas, images and video whole")
+			return
+		}
+		if err != nil {
+			err = fmt.Errorf("%w, so inspect acts as mask; check that its English data (eng) is installed", err)
+		}
+		c.report("pictures", "screenshots inspect canvas, images and video with tesseract and a QR decoder", err)
+	}
 }
 
 // checkGrants finds the names in a key file that stand for nothing.

@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/seawall/seawall/har"
 	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/harfile"
-	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/humanize"
 )
 
 type harCmd struct {
@@ -27,18 +27,14 @@ type harInput struct {
 	Strict       bool   `env:"SEAWALL_STRICT" help:"Also hide every other value of 16 characters or more that looks generated, as [HIDDEN:n]."`
 }
 
-// run opens the input, and hands it to do with a job under the configured policy.
-func (h harInput) run(app *app, do func(harfile.Job, io.Reader) (*harfile.Result, error)) (*harfile.Result, error) {
+// run opens the input, and hands it to do with the options of the configured policy.
+func (h harInput) run(app *app, do func(har.Options, io.Reader) (*har.Result, error)) (*har.Result, error) {
 	policy, err := app.policy()
 	if err != nil {
 		return nil, err
 	}
 	policy.PersonalData = policy.PersonalData || h.PersonalData
 	policy.Strict = policy.Strict || h.Strict
-	engine, err := redact.New(redact.Policy(policy))
-	if err != nil {
-		return nil, err
-	}
 	in, err := openHARInput(app, h.In)
 	if err != nil {
 		return nil, err
@@ -51,14 +47,14 @@ func (h harInput) run(app *app, do func(harfile.Job, io.Reader) (*harfile.Result
 	ballast := make([]byte, 80<<20)
 	defer runtime.KeepAlive(ballast)
 
-	job := harfile.Job{Engine: engine}
+	options := har.Options{Policy: policy}
 	if onTerminal(app.stderr) {
 		bar := &harProgress{out: app.stderr}
 		defer bar.clear()
-		job.Progress = bar.update
+		options.Progress = bar.update
 	}
-	result, err := do(job, in)
-	if _, bad := errors.AsType[*harfile.InputError](err); bad {
+	result, err := do(options, in)
+	if _, bad := errors.AsType[*har.InputError](err); bad {
 		err = fmt.Errorf("%s: %w", harInputName(h.In), err)
 	}
 	return result, err
@@ -78,7 +74,7 @@ func (c *harRedactCmd) Run(app *app) error {
 	if c.Report == "-" || c.Manifest == "-" {
 		return errors.New("--report and --manifest take a file's name, not -")
 	}
-	paths := harfile.Paths{HAR: followLink(c.Output), Report: followLink(c.Report), Manifest: followLink(c.Manifest)}
+	paths := har.Files{HAR: followLink(c.Output), Report: followLink(c.Report), Manifest: followLink(c.Manifest)}
 	stdout := app.stdout
 	switch c.Output {
 	case "-", "/dev/stdout":
@@ -86,12 +82,12 @@ func (c *harRedactCmd) Run(app *app) error {
 	case os.DevNull:
 		paths.HAR, stdout = "", io.Discard
 	}
-	result, err := c.run(app, func(job harfile.Job, in io.Reader) (*harfile.Result, error) {
-		job.Options = harfile.Options{KeepBinary: c.KeepBinary, DropBodies: c.DropBodies, Pseudonyms: c.Pseudonyms}
+	result, err := c.run(app, func(options har.Options, in io.Reader) (*har.Result, error) {
+		options.KeepBinary, options.DropBodies, options.Pseudonyms = c.KeepBinary, c.DropBodies, c.Pseudonyms
 		if paths.HAR == "" && onTerminal(stdout) {
-			job.Progress = nil // the bar would be drawn over the HAR
+			options.Progress = nil // the bar would be drawn over the HAR
 		}
-		return job.Save(app.ctx, in, paths, stdout)
+		return har.Save(app.ctx, stdout, in, paths, options)
 	})
 	if err != nil {
 		return err
@@ -106,8 +102,8 @@ type harScanCmd struct {
 }
 
 func (c *harScanCmd) Run(app *app) error {
-	result, err := c.run(app, func(job harfile.Job, in io.Reader) (*harfile.Result, error) {
-		return job.Run(app.ctx, in, nil)
+	result, err := c.run(app, func(options har.Options, in io.Reader) (*har.Result, error) {
+		return har.Scan(app.ctx, in, options)
 	})
 	if err != nil {
 		return err
@@ -122,7 +118,7 @@ func (c *harScanCmd) Run(app *app) error {
 		return err
 	}
 	scan.printSummary(app.stderr)
-	if result.Summary.Findings > 0 {
+	if result.Counts.Findings > 0 {
 		return errFindings
 	}
 	return nil
@@ -139,7 +135,7 @@ func (c *harVerifyCmd) Run(app *app) error {
 		return err
 	}
 	defer file.Close()
-	manifest, err := harfile.ReadManifest(file)
+	manifest, err := har.ReadManifest(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Manifest, err)
 	}
@@ -150,7 +146,7 @@ func (c *harVerifyCmd) Run(app *app) error {
 	defer in.Close()
 
 	result, err := manifest.Verify(app.ctx, in)
-	if errors.Is(err, harfile.ErrNotVerified) {
+	if errors.Is(err, har.ErrNotVerified) {
 		if result != nil {
 			_ = newHARScan(result).printTable(app.stdout) // the verdict below matters more
 		}
@@ -190,7 +186,7 @@ func harInputName(path string) string {
 	if path == "-" {
 		return "standard input"
 	}
-	return harfile.Printable(path)
+	return humanize.Printable(path)
 }
 
 // followLink makes an output land in the file that a link points to. Otherwise

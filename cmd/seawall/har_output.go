@@ -17,26 +17,27 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/seawall/seawall/internal/harfile"
+	"github.com/seawall/seawall/har"
+	"github.com/seawall/seawall/internal/humanize"
 )
 
-func printRedactSummary(w io.Writer, r *harfile.Result, paths harfile.Paths) {
-	counts := r.Summary
-	fmt.Fprintf(w, "Redacted %s in %s%s.\n", harfile.Count(counts.Findings, "value"), harfile.Count(counts.Entries, "entry"), kindCounts(counts))
+func printRedactSummary(w io.Writer, r *har.Result, paths har.Files) {
+	counts := r.Counts
+	fmt.Fprintf(w, "Redacted %s in %s%s.\n", humanize.Count(counts.Findings, "value"), humanize.Count(counts.Entries, "entry"), kindCounts(counts))
 	if counts.Withheld > 0 {
-		fmt.Fprintf(w, "Withheld %s: %s.\n", harfile.Count(counts.Withheld, "body"), bodyReasons(r.Withheld))
+		fmt.Fprintf(w, "Withheld %s: %s.\n", humanize.Count(counts.Withheld, "body"), bodyReasons(r.Withheld))
 	}
 	if counts.NotInspected > 0 {
-		fmt.Fprintf(w, "Did not inspect %s: %s.\n", harfile.Count(counts.NotInspected, "body"), bodyReasons(r.NotInspected))
+		fmt.Fprintf(w, "Did not inspect %s: %s.\n", humanize.Count(counts.NotInspected, "body"), bodyReasons(r.NotInspected))
 	}
 	written := slices.DeleteFunc([]string{paths.HAR, paths.Report, paths.Manifest}, func(path string) bool { return path == "" })
 	if len(written) > 0 {
-		fmt.Fprintf(w, "Wrote %s.\n", harfile.Printable(strings.Join(written, ", ")))
+		fmt.Fprintf(w, "Wrote %s.\n", humanize.Printable(strings.Join(written, ", ")))
 	}
 }
 
 // kindCounts gives " (by kind: place 3, learned 1)", or nothing.
-func kindCounts(counts harfile.Summary) string {
+func kindCounts(counts har.Counts) string {
 	var parts []string
 	for _, kind := range slices.SortedFunc(maps.Keys(counts.ByKind), func(a, b string) int {
 		return cmp.Or(counts.ByKind[b]-counts.ByKind[a], strings.Compare(a, b))
@@ -49,7 +50,7 @@ func kindCounts(counts harfile.Summary) string {
 	return " (by kind: " + strings.Join(parts, ", ") + ")"
 }
 
-func bodyReasons(bodies []harfile.Body) string {
+func bodyReasons(bodies []har.Body) string {
 	var reasons []string
 	for _, body := range bodies {
 		if !slices.Contains(reasons, body.Reason) {
@@ -59,11 +60,11 @@ func bodyReasons(bodies []harfile.Body) string {
 	return strings.Join(reasons, "; ")
 }
 
-func printVerified(w io.Writer, name string, m *harfile.Manifest) error {
+func printVerified(w io.Writer, name string, m *har.Manifest) error {
 	text := fmt.Sprintf("Verified: %s matches the manifest and scans clean (%s).\n  SHA-256  %s\n  Policy   %s\n",
-		name, harfile.Count(m.Counts.Entries, "entry"), m.SHA256, m.PolicySHA256)
+		name, humanize.Count(m.Counts.Entries, "entry"), m.SHA256, m.PolicySHA256)
 	if m.Counts.NotInspected > 0 {
-		text += fmt.Sprintf("Not inspected: %s, listed in the report.\n", harfile.Count(m.Counts.NotInspected, "body"))
+		text += fmt.Sprintf("Not inspected: %s, listed in the report.\n", humanize.Count(m.Counts.NotInspected, "body"))
 	}
 	_, err := io.WriteString(w, text)
 	return err
@@ -71,20 +72,20 @@ func printVerified(w io.Writer, name string, m *harfile.Manifest) error {
 
 // harScan is the output of `har scan`.
 type harScan struct {
-	Version      int               `json:"version"`
-	Counts       harfile.Summary   `json:"counts"`
-	Findings     []harfile.Finding `json:"findings"`
-	NotInspected []harfile.Body    `json:"not_inspected"`
-	Truncated    bool              `json:"truncated"`
+	Version      int           `json:"version"`
+	Counts       har.Counts    `json:"counts"`
+	Findings     []har.Finding `json:"findings"`
+	NotInspected []har.Body    `json:"not_inspected"`
+	Truncated    bool          `json:"truncated"`
 }
 
 // newHARScan counts what a redaction would withhold as not inspected, since a
 // scan leaves it in the file.
-func newHARScan(r *harfile.Result) harScan {
-	s := harScan{Version: 1, Counts: r.Summary, Truncated: r.Truncated}
-	s.Findings = append([]harfile.Finding{}, r.Findings...)
-	s.NotInspected = append(append([]harfile.Body{}, r.Withheld...), r.NotInspected...)
-	slices.SortStableFunc(s.NotInspected, func(a, b harfile.Body) int { return a.Entry - b.Entry })
+func newHARScan(r *har.Result) harScan {
+	s := harScan{Version: 1, Counts: r.Counts, Truncated: r.Truncated}
+	s.Findings = append([]har.Finding{}, r.Findings...)
+	s.NotInspected = append(append([]har.Body{}, r.Withheld...), r.NotInspected...)
+	slices.SortStableFunc(s.NotInspected, func(a, b har.Body) int { return a.Entry - b.Entry })
 	s.Counts.NotInspected, s.Counts.Withheld = s.Counts.NotInspected+s.Counts.Withheld, 0
 	return s
 }
@@ -108,7 +109,7 @@ func (s harScan) printTable(w io.Writer) error {
 		if f.Entry > 0 {
 			entry = strconv.Itoa(f.Entry)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d\n", entry, harfile.Printable(f.Place), cmp.Or(harfile.Printable(f.Name), "-"), f.Kind, harfile.Printable(f.Rule), f.Count)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d\n", entry, humanize.Printable(f.Place), cmp.Or(humanize.Printable(f.Name), "-"), f.Kind, humanize.Printable(f.Rule), f.Count)
 		if i%1000 == 999 { // the table holds its rows in memory
 			_ = table.Flush()
 		}
@@ -118,17 +119,17 @@ func (s harScan) printTable(w io.Writer) error {
 }
 
 func (s harScan) printSummary(w io.Writer) {
-	entries := harfile.Count(s.Counts.Entries, "entry")
+	entries := humanize.Count(s.Counts.Entries, "entry")
 	if s.Counts.Findings == 0 {
 		fmt.Fprintf(w, "Found nothing to redact in %s.\n", entries)
 	} else {
-		fmt.Fprintf(w, "Found %s to redact in %s%s.\n", harfile.Count(s.Counts.Findings, "value"), entries, kindCounts(s.Counts))
+		fmt.Fprintf(w, "Found %s to redact in %s%s.\n", humanize.Count(s.Counts.Findings, "value"), entries, kindCounts(s.Counts))
 	}
 	if s.Counts.NotInspected > 0 {
-		fmt.Fprintf(w, "Did not inspect %s: %s.\n", harfile.Count(s.Counts.NotInspected, "body"), bodyReasons(s.NotInspected))
+		fmt.Fprintf(w, "Did not inspect %s: %s.\n", humanize.Count(s.Counts.NotInspected, "body"), bodyReasons(s.NotInspected))
 	}
 	if s.Truncated {
-		fmt.Fprintf(w, "The list stops at %s; the counts cover the whole file.\n", harfile.Count(harfile.MaxListed, "row"))
+		fmt.Fprintf(w, "The list stops at %s; the counts cover the whole file.\n", humanize.Count(har.MaxListed, "row"))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"regexp/syntax"
 	"slices"
 
+	"github.com/seawall/seawall/internal/humanize"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/version"
 )
@@ -170,13 +171,13 @@ func (m *Manifest) Verify(ctx context.Context, in io.Reader) (*Result, error) {
 	r.Policy, r.SHA256 = m.Policy, m.SHA256
 	switch found := r.Summary; {
 	case found.Findings > 0:
-		err = fmt.Errorf("%w: the file matches the manifest, but still holds %s", ErrNotVerified, Count(found.Findings, "secret"))
+		err = fmt.Errorf("%w: the file matches the manifest, but still holds %s", ErrNotVerified, humanize.Count(found.Findings, "secret"))
 	case found.Withheld > 0:
-		err = fmt.Errorf("%w: the file matches the manifest, but holds %s that its policy withholds", ErrNotVerified, Count(found.Withheld, "body"))
+		err = fmt.Errorf("%w: the file matches the manifest, but holds %s that its policy withholds", ErrNotVerified, humanize.Count(found.Withheld, "body"))
 	case found.Entries != m.Counts.Entries:
-		err = fmt.Errorf("%w: the file has %s, and the manifest counts %d", ErrNotVerified, Count(found.Entries, "entry"), m.Counts.Entries)
+		err = fmt.Errorf("%w: the file has %s, and the manifest counts %d", ErrNotVerified, humanize.Count(found.Entries, "entry"), m.Counts.Entries)
 	case found.NotInspected != m.Counts.NotInspected:
-		err = fmt.Errorf("%w: the file has %s not inspected, and the manifest counts %d", ErrNotVerified, Count(found.NotInspected, "body"), m.Counts.NotInspected)
+		err = fmt.Errorf("%w: the file has %s not inspected, and the manifest counts %d", ErrNotVerified, humanize.Count(found.NotInspected, "body"), m.Counts.NotInspected)
 	}
 	return r, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/seawall/seawall/internal/humanize"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/version"
 )
@@ -27,7 +28,7 @@ var (
 
 var reportTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"count": Count, "number": grouped, "text": Printable,
+		"count": humanize.Count, "number": humanize.Number, "text": humanize.Printable,
 	}).Parse(reportHTML))
 })
 

@@ -64,3 +64,14 @@ func isEmptyGrid(table *Node) bool {
 	}
 	return rows >= picture.MinModules
 }
+
+// TextBefore returns the visible text that comes just before the node, which may be its caption.
+func (n *Node) TextBefore() string {
+	const maxDistance = 12 // in nodes
+	for i := int(n.order) - 1; i > max(0, int(n.order)-maxDistance); i-- {
+		if before := &n.Doc.nodes[i]; before.IsText() && before.Visible() && strings.TrimSpace(before.Text) != "" {
+			return squeeze(before.Text)
+		}
+	}
+	return ""
+}

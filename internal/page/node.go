@@ -57,6 +57,7 @@ type Style struct {
 	// Read only for screenshots.
 	Shadow           string
 	Clips, OutOfFlow bool
+	Image            bool // its background or its content is an image file
 }
 
 type flags uint16

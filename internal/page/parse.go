@@ -10,7 +10,7 @@ import (
 // The computed styles that are asked for, in the order that newStyle reads them.
 var (
 	BaseStyles  = []string{"display", "visibility", "cursor", "-webkit-text-security", "white-space-collapse", "font-family", "content-visibility"}
-	PixelStyles = append(slices.Clone(BaseStyles), "text-shadow", "overflow", "position")
+	PixelStyles = append(slices.Clone(BaseStyles), "text-shadow", "overflow", "position", "background-image", "content")
 )
 
 var noStyle = &Style{Inline: true}
@@ -26,6 +26,7 @@ func newStyle(values []string) *Style {
 		Skippable:  values[6] == "auto",
 		Clips:      values[8] != "" && !strings.Contains(values[8], "visible") && !strings.Contains(values[8], "clip"),
 		OutOfFlow:  values[9] == "absolute" || values[9] == "fixed",
+		Image:      strings.Contains(values[10], "url(") || strings.Contains(values[11], "url("),
 	}
 	s.Block = !s.Inline && !strings.HasPrefix(display, "inline") && display != "table-cell"
 	s.Bullets = (values[3] != "none" && values[3] != "") ||

@@ -96,16 +96,19 @@ const (
 	PicturesMask    = "mask"
 )
 
-// Pictures returns the policy's setting for pictures, or else its level's default.
-func (e *Engine) Pictures() string {
-	switch policy := e.rules.policy; {
-	case policy.Pictures != "":
-		return policy.Pictures
-	case policy.Strict:
+// PictureMode returns the setting for pictures, or else the level's default.
+func (p Policy) PictureMode() string {
+	switch {
+	case p.Pictures != "":
+		return p.Pictures
+	case p.Strict:
 		return PicturesInspect
 	}
 	return PicturesShow
 }
+
+// Pictures returns the PictureMode of the engine's policy.
+func (e *Engine) Pictures() string { return e.rules.policy.PictureMode() }
 
 // Child returns an engine for one browser session. It knows all that e knows,
 // now or later, and what it learns stays its own.

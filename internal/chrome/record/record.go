@@ -75,10 +75,10 @@ func (r *Recording) entry(x browser.Exchange) harfile.Entry {
 // the position of the next (0 if there is none). Positions count dropped entries too, so they hold as the capture moves on.
 func (r *Recording) Page(urlContains string, from, budget int) (har HAR, next int, err error) {
 	har = NewHAR()
-	quiet := r.engine.Pass(redact.Options{IPAddresses: true})
+	uncounted := r.engine.Pass(redact.Options{IPAddresses: true})
 	for i := max(0, from-r.raw.Dropped); i < r.Held(); i++ {
 		raw := r.entry(r.raw.Exchanges[i])
-		if !strings.Contains(quiet.URL(raw.Request.URL), urlContains) {
+		if !strings.Contains(uncounted.URL(raw.Request.URL), urlContains) {
 			continue
 		}
 		text, err := jsonsize.Marshal(raw)

@@ -3,6 +3,7 @@ package shot
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -11,22 +12,38 @@ import (
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
+	"github.com/seawall/seawall/internal/redact"
 )
 
 // plan is what to capture and what to mask, in CSS pixels from the viewport's corner.
 type plan struct {
-	area      page.Rect
-	masks     []page.Rect
-	codes     []page.Rect // to be masked if their pixels are a QR code's
-	secretive bool        // the page has something to mask, if only outside the area
-	clip      *proto.PageViewport
-	beyond    bool
-	next      int
+	area           page.Rect
+	regions        []region
+	hasSecrets     bool   // the page has something to mask, if only outside the area
+	pictures       string // the firewall's setting
+	pass           redact.Pass
+	clip           *proto.PageViewport
+	beyondViewport bool
+	next           int
 }
 
-func (p plan) plain() bool { return len(p.masks) == 0 && len(p.codes) == 0 }
+func (p plan) regionsOf(kinds ...regionKind) []region {
+	return slices.DeleteFunc(slices.Clone(p.regions), func(r region) bool { return !slices.Contains(kinds, r.kind) })
+}
 
-func measure(ctx context.Context, tab *browser.Tab, held map[*browser.Target]bool, o Options) (plan, error) {
+// maskedRegions returns the regions that are masked or inspected by their position, and so must not move.
+func (p plan) maskedRegions() []region {
+	if p.pictures == redact.PicturesShow {
+		return p.regionsOf(secretRegion)
+	}
+	return p.regionsOf(secretRegion, pictureRegion, backgroundRegion)
+}
+
+func (p plan) needsPainting() bool {
+	return len(p.maskedRegions())+len(p.regionsOf(qrCandidateRegion)) > 0
+}
+
+func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, error) {
 	asked := tab.Main().Send(proto.PageGetLayoutMetrics{})
 	p, err := read.ForPixels(ctx, tab)
 	if err != nil {
@@ -36,12 +53,11 @@ func measure(ctx context.Context, tab *browser.Tab, held map[*browser.Target]boo
 	if err != nil {
 		return plan{}, err
 	}
-	window, err := browser.Of(p.Root).Call(ctx, `() => ({width: innerWidth, height: innerHeight, ratio: devicePixelRatio,
-		changing: CSS.supports("selector(:active-view-transition)") && !!document.querySelector(":active-view-transition")})`)
+	window, err := browser.Of(p.Root).Call(ctx, measureWindowScript)
 	if err != nil {
 		return plan{}, err
 	}
-	if window.Get("changing").Bool() {
+	if window.Get("inTransition").Bool() {
 		return plan{}, errChanging
 	}
 	visual := metrics.Get("cssVisualViewport")
@@ -49,14 +65,15 @@ func measure(ctx context.Context, tab *browser.Tab, held map[*browser.Target]boo
 		return plan{}, fault.New(fault.NotActionable, "The page is pinch-zoomed or has no size, so masks cannot be placed on it.")
 	}
 	// The model's boxes are in device pixels where the screen is scaled, and in CSS pixels where that is emulated.
-	l := layout{ctx: ctx, held: held, threaded: tab.ThreadedAnimation(), unit: metrics.Get("visualViewport.clientWidth").Num / visual.Get("clientWidth").Num}
+	l := layout{ctx: ctx, frozen: frozen, threaded: tab.ThreadedAnimation(), unit: metrics.Get("visualViewport.clientWidth").Num / visual.Get("clientWidth").Num}
 	screen := page.Rect{W: window.Get("width").Num, H: window.Get("height").Num}
 	// A page that overflows to the left or the top starts scrolled, which only the layout viewport says.
 	scroll := func(name string) float64 {
 		return visual.Get(name).Num + math.Round(metrics.Get("cssLayoutViewport."+name).Num-math.Floor(visual.Get(name).Num))
 	}
 	scrollX, scrollY := scroll("pageX"), scroll("pageY")
-	out := plan{area: screen}
+	l.pictures, l.otpSetup = tab.Session().Engine().Pictures(), showsOTPSetup(p)
+	out := plan{area: screen, pictures: l.pictures, pass: p.Pass()}
 	scale := 1.0
 	fit := func(side float64) { scale = min(scale, maxSide/(side*window.Get("ratio").Num)) }
 	switch {
@@ -87,10 +104,9 @@ func measure(ctx context.Context, tab *browser.Tab, held map[*browser.Target]boo
 	fit(max(out.area.W, out.area.H))
 	if out.area != screen || scale < 1 {
 		out.clip = &proto.PageViewport{X: out.area.X + scrollX, Y: out.area.Y + scrollY, Width: out.area.W, Height: out.area.H, Scale: scale}
-		out.beyond = out.area.Intersect(screen) != out.area
+		out.beyondViewport = out.area.Intersect(screen) != out.area
 	}
-	out.masks, out.codes = l.masks(p.Root, out.area, showsOTPSetup(p))
-	out.masks = append(out.masks, l.bubbles(p, out.area)...)
-	out.secretive = l.met
+	out.regions = append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...)
+	out.hasSecrets = l.foundSecret
 	return out, l.err
 }

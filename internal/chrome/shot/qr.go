@@ -14,7 +14,7 @@ var codeField = regexp.MustCompile(`(?i)otp|digit code|(verif|auth)\w*[ _-]?code
 func showsOTPSetup(p *page.Page) bool {
 	candidate := false
 	for n := range p.Nodes() {
-		candidate = candidate || (n.Visible() && mayBeCode(n))
+		candidate = candidate || (n.Visible() && mayBeQRCode(n))
 	}
 	if !candidate {
 		return false
@@ -33,16 +33,16 @@ func showsOTPSetup(p *page.Page) bool {
 	return redact.MentionsOTPSetup(p.Title + "\n" + flow.String())
 }
 
-// mayBeCode reports whether an element has room for a QR code, and is a picture or about square.
-func mayBeCode(n *page.Node) bool {
+// mayBeQRCode reports whether an element has room for a QR code, and is a picture or about square.
+func mayBeQRCode(n *page.Node) bool {
 	side := min(n.Box.W, n.Box.H)
 	if n.IsText() && n.Tag == "" || n.Parent == nil || n.Tag == "html" || n.Tag == "body" || side < 25 {
 		return false
 	}
-	return isPicture(n) || isSquare(n) || n.First == nil && side >= 50
+	return isGraphic(n) || isSquare(n.Box) || n.First == nil && side >= 50
 }
 
-func isPicture(n *page.Node) bool {
+func isGraphic(n *page.Node) bool {
 	switch n.Tag {
 	case "img", "canvas", "svg", "pre", "table", "object", "embed":
 		return true
@@ -50,17 +50,17 @@ func isPicture(n *page.Node) bool {
 	return false
 }
 
-func isSquare(n *page.Node) bool { return max(n.Box.W, n.Box.H) < 1.3*min(n.Box.W, n.Box.H) }
+func isSquare(r page.Rect) bool { return max(r.W, r.H) < 1.3*min(r.W, r.H) }
 
-func isSquarePicture(n *page.Node) bool {
-	return isSquare(n) && n.Box.W >= 60 && (isPicture(n) || n.First == nil)
+func isSquareGraphic(n *page.Node) bool {
+	return isSquare(n.Box) && n.Box.W >= 60 && (isGraphic(n) || n.First == nil)
 }
 
-// holdsCode reports whether a part of an image has a QR code in it, whole or cut off.
+// looksLikeQRCode reports whether a part of an image has a QR code in it, whole or cut off.
 //
 // It decodes nothing, since half a code in each of two screenshots is a code.
 // It looks for what any strip of one has: row after row of short dark and light runs.
-func holdsCode(canvas *image.RGBA, r image.Rectangle) bool {
+func looksLikeQRCode(canvas *image.RGBA, r image.Rectangle) bool {
 	light := func(x, y int) int {
 		p := canvas.Pix[canvas.PixOffset(x, y):]
 		return (3*int(p[0]) + 6*int(p[1]) + int(p[2])) / 10
@@ -77,7 +77,7 @@ func holdsCode(canvas *image.RGBA, r image.Rectangle) bool {
 	dark := func(x, y int) bool { return light(x, y) < (low+high)/2 }
 	busy := 0
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		if !codeRow(r.Min.X, r.Max.X, func(x int) bool { return dark(x, y) }) {
+		if !isModuleRow(r.Min.X, r.Max.X, func(x int) bool { return dark(x, y) }) {
 			busy = max(0, busy-3)
 			continue
 		}
@@ -89,9 +89,9 @@ func holdsCode(canvas *image.RGBA, r image.Rectangle) bool {
 	return false
 }
 
-// codeRow reports whether a row of pixels has a stretch of dark and light runs
+// isModuleRow reports whether a row of pixels has a stretch of dark and light runs
 // that are of like lengths, and in which each tone has about half.
-func codeRow(from, to int, dark func(x int) bool) bool {
+func isModuleRow(from, to int, dark func(x int) bool) bool {
 	const window = 7
 	var runs []int
 	for x, start := from+1, from; x <= to; x++ {

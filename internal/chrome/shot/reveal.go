@@ -13,13 +13,6 @@ import (
 
 var errHidden = fault.New(fault.NotActionable, "The element is hidden or has no size, so there is nothing to show.")
 
-// rememberScroll notes how far everything around this is scrolled.
-const rememberScroll = `function () {
-	const places = [];
-	for (let e = this; e; e = e.assignedSlot ?? e.parentNode ?? e.host) if (e instanceof Element) places.push([e, e.scrollLeft, e.scrollTop]);
-	globalThis.restoreScroll = () => { for (const [e, left, top] of places.splice(0)) e.scrollTo({left, top, behavior: "instant"}) };
-}`
-
 // reveal scrolls an element into view, and returns how to undo that.
 func reveal(ctx context.Context, tab *browser.Tab, ref string) (restore func(), err error) {
 	p, err := read.Page(ctx, tab)
@@ -35,7 +28,7 @@ func reveal(ctx context.Context, tab *browser.Tab, ref string) (restore func(), 
 	}
 	var docs []*browser.Document
 	for around := n; around != nil; around = around.Doc.Owner {
-		if _, err := browser.Of(around.Doc).CallOn(ctx, around.ID(), rememberScroll); err != nil {
+		if _, err := browser.Of(around.Doc).CallOn(ctx, around.ID(), saveScrollScript); err != nil {
 			return nil, err
 		}
 		docs = append(docs, browser.Of(around.Doc))
@@ -46,7 +39,7 @@ func reveal(ctx context.Context, tab *browser.Tab, ref string) (restore func(), 
 	}
 	return func() {
 		for _, d := range docs {
-			_, _ = d.Call(ctx, `() => restoreScroll()`) // the document may be gone
+			_, _ = d.Call(ctx, restoreScrollScript) // the document may be gone
 		}
 	}, nil
 }

@@ -25,6 +25,8 @@ type Image struct {
 	format        string
 	width, height int
 	masked        int
+	uninspected   int
+	note          string
 }
 
 // Data is the encoded image.
@@ -38,6 +40,12 @@ func (i Image) Size() (width, height int) { return i.width, i.height }
 
 // Masked is how many masks were painted.
 func (i Image) Masked() int { return i.masked }
+
+// Uninspected is how many pictures are shown without having been read.
+func (i Image) Uninspected() int { return i.uninspected }
+
+// Note says why pictures were masked whole, if they were.
+func (i Image) Note() string { return i.note }
 
 // Options says what to take.
 type Options struct {
@@ -66,13 +74,13 @@ func Take(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) 
 	}
 	if o.FullPage { // to draw past the viewport the browser resizes it, and then scrolls to the field that has the focus
 		top := tab.Main().Document(tab.Main().ID)
-		if _, err := top.Call(ctx, `() => (`+rememberScroll+`).call(document.activeElement)`); err == nil {
-			defer func() { _, _ = top.Call(ctx, `() => restoreScroll()`) }() // the document may be gone
+		if _, err := top.Call(ctx, saveScrollScript); err == nil {
+			defer func() { _, _ = top.Call(ctx, restoreScrollScript) }() // the document may be gone
 		}
 	}
-	if tab.ThreadedAnimation() { // an animation that is held before it has started may never start
+	if tab.ThreadedAnimation() { // an animation that is frozen before it has started may never start
 		starting, cancel := context.WithTimeout(ctx, time.Second)
-		_, _ = tab.Main().Document(tab.Main().ID).Call(starting, `async () => { await Promise.allSettled(document.getAnimations().map((a) => a.ready)) }`)
+		_, _ = tab.Main().Document(tab.Main().ID).Call(starting, animationsReadyScript)
 		cancel()
 	}
 	for range 3 {
@@ -100,43 +108,41 @@ func awaitAnimations(ctx context.Context, tab *browser.Tab) {
 	defer cancel()
 	top := tab.Main().Document(tab.Main().ID)
 	top.NextFrame(ctx)
-	_, _ = top.Call(ctx, `async () => {
-		await Promise.allSettled(document.getAnimations().filter((a) => a.effect.getComputedTiming().endTime < Infinity).map((a) => a.finished));
-	}`)
+	_, _ = top.Call(ctx, animationsFinishedScript)
 	top.NextFrame(ctx)
 }
 
-// attempt holds the page still, and measures it before and after the capture.
+// attempt freezes the page, and measures it before and after the capture.
 func attempt(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) {
 	_, commits := tab.Frames()
-	held, thaw, err := tab.Freeze(ctx)
+	frozen, thaw, err := tab.Freeze(ctx)
 	if err != nil {
 		return Image{}, 0, err
 	}
-	plan, data, err := capture(ctx, tab, held, o)
+	plan, data, err := capture(ctx, tab, frozen, o)
 	thaw()
 	if err != nil {
 		return Image{}, 0, err
 	}
-	if _, now := tab.Frames(); now != commits { // a new document is not held, and was not measured
+	if _, now := tab.Frames(); now != commits { // a new document is not frozen, and was not measured
 		return Image{}, 0, errMoved
 	}
-	image, err := finish(data, plan, o)
+	image, err := finish(ctx, data, plan, o)
 	return image, plan.next, err
 }
 
-func capture(ctx context.Context, tab *browser.Tab, held map[*browser.Target]bool, o Options) (plan, []byte, error) {
-	before, err := measure(ctx, tab, held, o)
+func capture(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, []byte, error) {
+	before, err := measure(ctx, tab, frozen, o)
 	if err != nil {
 		return before, nil, err
 	}
-	request := proto.PageCaptureScreenshot{Format: "png", OptimizeForSpeed: true, CaptureBeyondViewport: before.beyond, Clip: before.clip}
-	if before.plain() && o.Format == "jpeg" {
+	request := proto.PageCaptureScreenshot{Format: "png", OptimizeForSpeed: true, CaptureBeyondViewport: before.beyondViewport, Clip: before.clip}
+	if !before.needsPainting() && o.Format == "jpeg" {
 		request.Format, request.Quality = "jpeg", &o.Quality
 	}
 	// A cross-site frame draws on its own clock, and its last drawing may be older than what was measured.
 	// A capture makes every frame draw, so the second one is current.
-	if len(held) > 1 {
+	if len(frozen) > 1 {
 		if err := tab.Main().Do(ctx, proto.PageCaptureScreenshot{Format: "jpeg", Quality: new(1), OptimizeForSpeed: true}); err != nil {
 			return before, nil, err
 		}
@@ -145,12 +151,12 @@ func capture(ctx context.Context, tab *browser.Tab, held map[*browser.Target]boo
 	if err != nil {
 		return before, nil, err
 	}
-	if before.secretive {
-		after, err := measure(ctx, tab, held, o)
+	if before.hasSecrets {
+		after, err := measure(ctx, tab, frozen, o)
 		if err != nil {
 			return before, nil, err
 		}
-		if after.area != before.area || !slices.Equal(after.masks, before.masks) {
+		if after.area != before.area || !slices.Equal(after.maskedRegions(), before.maskedRegions()) {
 			return before, nil, errMoved
 		}
 	}

@@ -27,11 +27,13 @@ type screenshotArgs struct {
 }
 
 type screenshotResult struct {
-	MIMEType   seal.Verbatim `json:"mime_type"`
-	Width      int           `json:"width"`
-	Height     int           `json:"height"`
-	Masked     int           `json:"masked"`
-	NextCursor seal.Verbatim `json:"next_cursor,omitzero"`
+	MIMEType    seal.Verbatim `json:"mime_type"`
+	Width       int           `json:"width"`
+	Height      int           `json:"height"`
+	Masked      int           `json:"masked"`
+	Uninspected int           `json:"uninspected,omitempty"`
+	Note        string        `json:"note,omitempty"`
+	NextCursor  seal.Verbatim `json:"next_cursor,omitzero"`
 }
 
 func screenshot(ctx context.Context, e *env, args screenshotArgs) (reply, error) {
@@ -47,7 +49,7 @@ func screenshot(ctx context.Context, e *env, args screenshotArgs) (reply, error)
 	if err != nil {
 		return reply{}, err
 	}
-	result := screenshotResult{MIMEType: seal.Exempt(image.MIMEType()), Masked: image.Masked()}
+	result := screenshotResult{MIMEType: seal.Exempt(image.MIMEType()), Masked: image.Masked(), Uninspected: image.Uninspected(), Note: image.Note()}
 	result.Width, result.Height = image.Size()
 	if image.Next() > 0 {
 		result.NextCursor = encodeCursor(image.Next(), args.imageView)

@@ -1,4 +1,5 @@
-package harfile
+// Package humanize formats numbers and untrusted text for people to read.
+package humanize
 
 import (
 	"strconv"
@@ -6,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Count words a number of things: "1 entry", "1,200 entries".
+// Count formats a number of things: "1 entry", "1,200 entries".
 func Count(n int, noun string) string {
 	if n != 1 {
 		if stem, ok := strings.CutSuffix(noun, "y"); ok {
@@ -14,10 +15,11 @@ func Count(n int, noun string) string {
 		}
 		noun += "s"
 	}
-	return grouped(n) + " " + noun
+	return Number(n) + " " + noun
 }
 
-func grouped(n int) string {
+// Number writes n with commas between the thousands.
+func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for at := len(digits) - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]

@@ -1,0 +1,3 @@
+async function animationsReady() {
+  await Promise.allSettled(document.getAnimations().map((animation) => animation.ready));
+}
