@@ -90,7 +90,9 @@ func (o Options) args() []string {
 		args = append(args, "--headless", "--hide-scrollbars")
 	}
 	if o.Proxy != "" {
-		args = append(args, "--proxy-server="+o.Proxy, "--proxy-bypass-list="+ProxyBypass, "--webrtc-ip-handling-policy=disable_non_proxied_udp")
+		args = append(args, "--proxy-server="+o.Proxy, "--proxy-bypass-list="+ProxyBypass,
+			// The full browser reads the first of these, and the headless shell the second.
+			"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with its sandbox

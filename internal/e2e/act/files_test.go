@@ -65,7 +65,7 @@ func attachment(name, body string) http.HandlerFunc {
 func TestDownloads(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	b := bench{agenttest.New(t, protocol.Config{DownloadDir: dir}), agenttest.NewSite(t)}
+	b := bench{agenttest.New(t, protocol.Config{DownloadDir: dir, BrowserPath: agenttest.FullBrowser(t)}), agenttest.NewSite(t)}
 	token, tail := vendorToken()
 	b.site.Handle("/report", attachment("report.csv", "a,b"))
 	b.site.Handle("/slow", slowly(agenttest.Reply("text/plain", "late")))

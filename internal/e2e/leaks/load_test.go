@@ -71,7 +71,7 @@ func TestSecretsAreLearnedUnderLoad(t *testing.T) {
 func TestABodyThatTheBrowserDroppedWithholdsItsOrigin(t *testing.T) {
 	t.Parallel()
 	a, site, secret := agenttest.Shared(t), agenttest.NewSite(t), agenttest.Token()
-	site.Handle("/api", agenttest.Reply("application/json", fmt.Sprintf(`{"access_token":%q,"z":"%s"}`, secret, strings.Repeat(" ", 18<<20))))
+	site.Handle("/api", agenttest.Reply("application/json", fmt.Sprintf(`{"access_token":%q,"z":"%s"}`, secret, strings.Repeat(" ", 70<<20))))
 	page := site.Page("/", greeting(`const x=new XMLHttpRequest;x.open('GET','/api',false);x.send();show(JSON.parse(x.response).access_token)`))
 	a.Try("browser_navigate", `{"url":%q}`, page)
 	assert.Contains(t, a.Fail("limit", "browser_page_content", `{}`), "withheld")
