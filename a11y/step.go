@@ -25,6 +25,7 @@ const (
 	StepSubmit     StepType = "submit"
 	StepWait       StepType = "wait"        // Text, URL, State, MS, TimeoutMS
 	StepFillSecret StepType = "fill_secret" // Name; Submit
+	StepKeepSecret StepType = "keep_secret" // Name, Nth; keeps the element's redacted value, or what a Copy button copies
 )
 
 // Step is one thing to do. It names its element with one of Ref, Selector and
@@ -62,6 +63,8 @@ type Step struct {
 	Paths []string `json:"paths,omitempty"`
 	// Name is the name of a secret.
 	Name string `json:"name,omitempty"`
+	// Nth chooses among several matches, from 1.
+	Nth int `json:"nth,omitempty"`
 
 	// URL is a part of the URL to wait for, in which * is a wildcard.
 	URL string `json:"url,omitempty"`

@@ -9,6 +9,10 @@ type (
 	SecretKind = tabs.SecretKind
 	// SecretSource gives a secret's value.
 	SecretSource = tabs.SecretSource
+	// SecretStore saves a secret's new value. See tabs.FileStore and tabs.CommandStore.
+	SecretStore = tabs.SecretStore
+	// SecretGenerator describes a new password.
+	SecretGenerator = tabs.SecretGenerator
 )
 
 // The kinds of secret, as in package tabs.
@@ -16,6 +20,7 @@ const (
 	SecretPassword = tabs.SecretPassword
 	SecretTOTP     = tabs.SecretTOTP
 	SecretText     = tabs.SecretText
+	SecretBasic    = tabs.SecretBasic
 )
 
 // EnvSecret reads an environment variable.

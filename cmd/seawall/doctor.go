@@ -12,6 +12,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/ocr"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/server/keyring"
@@ -53,9 +54,7 @@ func (d *doctorCmd) Run(app *app) error {
 	config.Log = nil
 	secrets := config.Secrets
 	for _, s := range secrets {
-		if s.Source != nil {
-			c.checkSecret(s)
-		}
+		c.checkSecret(s)
 	}
 	if err == nil {
 		err = checkSettings(config)
@@ -79,7 +78,9 @@ func (d *doctorCmd) Run(app *app) error {
 func checkSettings(config protocol.Config) error {
 	config.Secrets = append([]protocol.Secret(nil), config.Secrets...)
 	for i := range config.Secrets {
-		config.Secrets[i].Source = protocol.FileSecret(os.DevNull)
+		if config.Secrets[i].Source != nil {
+			config.Secrets[i].Source = protocol.FileSecret(os.DevNull)
+		}
 	}
 	server, err := protocol.New(config)
 	if err != nil {
@@ -89,11 +90,16 @@ func checkSettings(config protocol.Config) error {
 }
 
 func (c *checkup) checkSecret(s protocol.Secret) {
-	v, err := vault.New([]vault.Entry{{Name: s.Name, Kind: vault.Kind(s.Kind), Origins: s.Origins, Source: s.Source}}, func(string) {})
+	v, err := vault.New([]vault.Entry{edge.Convert[vault.Entry](s)}, nil)
 	if err != nil {
 		return // the config's check tells of it
 	}
-	c.report("secret", s.Name+" can be read", v.Load(c.ctx))
+	if s.Source != nil {
+		c.report("secret", s.Name+" can be read", v.Load(c.ctx))
+	}
+	if s.Store != nil {
+		c.report("secret", s.Name+" has a store that looks usable", v.CheckStores())
+	}
 }
 
 // checkPictures says what screenshots will do with canvas, images and video.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,12 +26,11 @@ func (f *File) Apply(c *protocol.Config) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Secrets)) {
-		s := f.Secrets[name]
-		source, err := f.source(s)
+		secret, err := f.secret(name, f.Secrets[name])
 		if err != nil {
 			problems = append(problems, fmt.Errorf("secret %s: %w", name, err))
 		}
-		c.Secrets = append(c.Secrets, protocol.Secret{Name: name, Kind: protocol.SecretKind(strings.ToLower(s.Kind)), Origins: s.Origins.texts(), Source: source})
+		c.Secrets = append(c.Secrets, secret)
 	}
 	for _, p := range f.Providers {
 		address, err := expand(p.URL)
@@ -45,33 +43,6 @@ func (f *File) Apply(c *protocol.Config) error {
 		c.Providers = append(c.Providers, protocol.Provider{Name: p.Name, URL: address, MaxSessions: p.MaxSessions, Priority: p.Priority})
 	}
 	return errors.Join(problems...)
-}
-
-func (f *File) source(s secret) (protocol.SecretSource, error) {
-	var sources []protocol.SecretSource
-	if s.Env != "" {
-		sources = append(sources, protocol.EnvSecret(s.Env))
-	}
-	if s.File != "" {
-		path := s.File
-		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return nil, err
-			}
-			path = filepath.Join(home, rest)
-		} else if !filepath.IsAbs(path) {
-			path = filepath.Join(f.dir, path)
-		}
-		sources = append(sources, protocol.FileSecret(path))
-	}
-	if len(s.Command) > 0 {
-		sources = append(sources, protocol.CommandSecret(s.Command[0], s.Command[1:]...))
-	}
-	if len(sources) != 1 {
-		return nil, errors.New("it needs exactly one of env, file and command")
-	}
-	return sources[0], nil
 }
 
 var variable = regexp.MustCompile(`\$\{\w+\}`)

@@ -44,14 +44,6 @@ type File struct {
 	dir string // that relative paths start from
 }
 
-type secret struct {
-	Env     string    `yaml:"env"`
-	File    string    `yaml:"file"`
-	Command []string  `yaml:"command"`
-	Origins addresses `yaml:"origins"`
-	Kind    string    `yaml:"kind"`
-}
-
 // addresses is a list of hosts or URLs.
 type addresses []address
 

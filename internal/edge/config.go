@@ -94,16 +94,18 @@ func (c *Config) checkFolders() error {
 			return fmt.Errorf("%s: %w", flag, err)
 		}
 	}
-	within := func(inner, outer string) bool {
-		relative, err := filepath.Rel(outer, inner)
-		return inner != "" && outer != "" && err == nil && filepath.IsLocal(relative)
-	}
 	for _, other := range []string{c.OutputDir, c.UploadDir} {
 		if within(c.DownloadDir, other) || within(other, c.DownloadDir) {
 			return errors.New("--download-dir may not overlap --upload-dir or --output-dir: the firewall does not read downloads")
 		}
 	}
-	return nil
+	return c.checkStores()
+}
+
+// within reports whether the folder inner is outer or lies in it.
+func within(inner, outer string) bool {
+	relative, err := filepath.Rel(outer, inner)
+	return inner != "" && outer != "" && err == nil && filepath.IsLocal(relative)
 }
 
 // learnURLs teaches the firewall the credentials in configured URLs.

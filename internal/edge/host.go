@@ -78,16 +78,13 @@ func (h *Host) Open(engine *redact.Engine, settings Settings) (*Session, error) 
 			return nil, err
 		}
 	}
-	raw, err := h.pool.NewSession(engine, options)
-	if err != nil {
+	s := &Session{Secrets: h.Vault.NewSession(engine.Know), UploadDir: h.Config.UploadDir, engine: engine, tabs: map[string]*Tab{}}
+	options.HTTPAuth = browser.HTTPAuth{Origins: s.Secrets.BasicOrigins(), Credentials: s.httpCredentials}
+	if s.Raw, err = h.pool.NewSession(engine, options); err != nil {
 		if options.Profile != nil {
 			_ = options.Profile.Close()
 		}
 		return nil, err
-	}
-	s := &Session{
-		Raw: raw, Vault: h.Vault, UploadDir: h.Config.UploadDir, MayUseSecret: func(string) bool { return true },
-		engine: engine, tabs: map[string]*Tab{},
 	}
 	s.handle.session = func() *Session { return s }
 	return s, nil

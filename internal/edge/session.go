@@ -20,10 +20,8 @@ func (b *Browser) Session() *Session { return b.session() }
 // Session is a browser session with its firewall and what it may use.
 type Session struct {
 	Raw       *browser.Session
-	Vault     *vault.Vault
+	Secrets   *vault.Session
 	UploadDir string
-	// MayUseSecret reports whether the present caller is granted a secret.
-	MayUseSecret func(name string) bool
 	// OnClose runs after the session has closed. It is nil for a server's session, which only the server closes.
 	OnClose func()
 

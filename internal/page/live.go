@@ -19,8 +19,9 @@ type Mark uint8
 
 // The marks.
 const (
-	MarkSensitive Mark = 1 << iota // once a sensitive field, always one
-	MarkLearned                    // a script whose text was learned
+	MarkSensitive    Mark = 1 << iota // once a sensitive field, always one
+	MarkLearned                       // a script whose text was learned
+	MarkFilledSecret                  // a field that was given a named secret
 )
 
 // RefLookup finds the node that a ref was given to, or fails with ErrStaleRef.

@@ -30,6 +30,8 @@ type Doc struct {
 	Origin   string
 	Viewport Rect // what is scrolled into view, in the document's coordinates
 
+	originals map[*Node]original // raw; see UnredactedValues
+
 	nodes       []Node // in document order
 	url, base   string // raw
 	title       string // raw

@@ -138,6 +138,7 @@ func (n *Node) cut(pieces []piece) (markers int) {
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.start, b.start) })
 	var text strings.Builder
 	var cuts []Cut
+	var replaced []piece
 	done, units := 0, 0
 	advance := func(to int) int {
 		for _, r := range n.Text[done:to] {
@@ -160,7 +161,9 @@ func (n *Node) cut(pieces []piece) (markers int) {
 			markers++
 		}
 		cuts = append(cuts, Cut{advance(merged.start), advance(merged.end)})
+		replaced = append(replaced, merged)
 	}
+	n.noteOriginal(original{n.Text, replaced})
 	n.Text = text.String() + n.Text[done:]
 	if n.flags |= redactedText; n.is(isText) {
 		n.Doc.cuts[n] = cuts

@@ -237,6 +237,7 @@ func (s *sanitizer) redactField(n *Node) {
 		n.Text = n.Doc.pass.Text(raw)
 	}
 	if n.Text != raw && n.Checked() == "" {
+		n.noteOriginal(original{text: raw})
 		s.found++
 		n.flags |= redactedText
 	}

@@ -18,6 +18,18 @@ type origin struct {
 	port         uint64
 }
 
+// String writes the origin as a browser does.
+func (o origin) String() string {
+	host := o.host
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	if o.port != defaultPorts[o.scheme] {
+		host += ":" + strconv.FormatUint(o.port, 10)
+	}
+	return o.scheme + "://" + host
+}
+
 // scope is an origin and the path segments under which a secret may be typed.
 type scope struct {
 	origin origin
@@ -100,6 +112,17 @@ func segments(path string) []string {
 		}
 	}
 	return out
+}
+
+// bestScope returns the scope with the longest prefix that covers a URL, or nil.
+func bestScope(scopes []scope, url string) (best *scope) {
+	origin, path, err := splitURL(url)
+	for i, sc := range scopes {
+		if err == nil && sc.origin == origin && sc.covers(path) && (best == nil || len(sc.prefix) > len(best.prefix)) {
+			best = &scopes[i]
+		}
+	}
+	return best
 }
 
 // covers reports whether path is at or below the scope's prefix.

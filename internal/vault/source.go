@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -85,7 +86,10 @@ type command struct {
 	timeout time.Duration
 }
 
-func (c command) Secret(ctx context.Context) (string, error) {
+func (c command) Secret(ctx context.Context) (string, error) { return c.run(ctx, nil) }
+
+// run runs the program with the given standard input, and returns its output.
+func (c command) run(ctx context.Context, input io.Reader) (string, error) {
 	if len(c.argv) == 0 || strings.TrimSpace(c.argv[0]) == "" {
 		return "", errors.New("its command is empty")
 	}
@@ -96,7 +100,7 @@ func (c command) Secret(ctx context.Context) (string, error) {
 
 	output := &boundedOutput{overflow: cancel}
 	cmd := exec.CommandContext(ctx, c.argv[0], c.argv[1:]...)
-	cmd.Stdout = output
+	cmd.Stdin, cmd.Stdout = input, output
 	cmd.WaitDelay = 500 * time.Millisecond // an agent that it left running may hold the pipe
 	killChildrenToo(cmd)
 	err := cmd.Run()

@@ -1,9 +1,11 @@
 // Package vault holds the operator's named secrets, and the origins to which
 // each is bound. Its errors name an entry and never a value.
+//
+// A [Vault] is shared by all sessions. A [Session] adds what belongs to one of
+// them: the caller's grants, and the values that it kept from pages.
 package vault
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,45 +13,34 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/seawall/seawall/internal/fault"
 )
 
-// Kind says what a secret is, and so into which fields it may go.
-type Kind string
-
-// The kinds of secret.
-const (
-	Password Kind = "password"
-	TOTP     Kind = "totp"
-	Text     Kind = "text"
+var (
+	// ErrUnknown means that no secret has the name asked for.
+	ErrUnknown = errors.New("no secret has that name")
+	// ErrNotKept means that a secret gets its value from a page, and has none yet.
+	ErrNotKept = errors.New("it has no value yet")
 )
 
-// ErrUnknown means that no secret has the name asked for.
-var ErrUnknown = errors.New("no secret has that name")
-
-// Entry configures one secret.
-type Entry struct {
-	Name string
-	Kind Kind
-	// Origins are where the secret may be typed. Each may end in a path prefix.
-	Origins []string
-	Source  Source
-}
+// previousSuffix, after an entry's name, names the value that a generated one replaced.
+const previousSuffix = ".previous"
 
 // Info is what an agent may know about a secret.
 type Info struct {
 	Name    string   `json:"name"`
 	Kind    Kind     `json:"kind"`
 	Origins []string `json:"origins"`
+	From    []string `json:"from,omitempty"`
+	Note    string   `json:"note,omitempty"`
 }
 
-// Vault resolves secrets on demand and keeps them. It is safe for concurrent use.
+// Vault reads secrets on demand. It is safe for concurrent use.
 type Vault struct {
 	secrets []*secret // sorted by name
 	now     func() time.Time
+	storing lock // one value is stored at a time
 
 	learnMu sync.Mutex
 	learn   func(value string)
@@ -57,12 +48,33 @@ type Vault struct {
 
 type secret struct {
 	Entry
-	scopes []scope
+	scopes, fromScopes []scope
 
-	busy  chan struct{} // a lock on the fields below that a context can give up on
-	value string        // empty until resolved
-	seed  seed
+	busy     lock // held while the value is read or generated; guards the next two fields
+	failedAt time.Time
+	unstored string // a generated value whose store failed
+
+	mu       sync.Mutex
+	value    string          // empty until it is read
+	previous string          // what a generated value replaced
+	lastKept string          // what a session last stored
+	known    map[string]bool // every value that was read, generated or typed
+	codes    []string        // the latest one-time codes
 }
+
+// lock is a mutex that a context can stop waiting for.
+type lock chan struct{}
+
+func (l lock) acquire(ctx context.Context) error {
+	select {
+	case l <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (l lock) release() { <-l }
 
 // New validates the entries without reading any secret. learn is told each value
 // before anyone else gets it, one call at a time.
@@ -70,11 +82,11 @@ func New(entries []Entry, learn func(value string)) (*Vault, error) {
 	if learn == nil {
 		learn = func(string) {}
 	}
-	v := &Vault{learn: learn, now: time.Now}
+	v := &Vault{learn: learn, now: time.Now, storing: make(lock, 1)}
 	var errs []error
 	for _, entry := range entries {
 		s, err := newSecret(entry)
-		if err == nil && v.find(entry.Name) != nil {
+		if err == nil && v.entry(entry.Name) != nil {
 			err = errors.New("the name is used twice")
 		}
 		if err != nil {
@@ -83,53 +95,45 @@ func New(entries []Entry, learn func(value string)) (*Vault, error) {
 		}
 		v.secrets = append(v.secrets, s)
 	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
+	if err := errors.Join(append(errs, linkStoreFiles(v.secrets))...); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(v.secrets, func(a, b *secret) int { return strings.Compare(a.Name, b.Name) })
 	return v, nil
 }
 
-func named(name string, err error) error { return fmt.Errorf("secret %q: %w", name, err) }
-
-func newSecret(entry Entry) (*secret, error) {
-	entry.Kind = cmp.Or(entry.Kind, Password) // the strictest
-	switch {
-	case strings.TrimSpace(entry.Name) == "" || strings.ContainsFunc(entry.Name, unicode.IsControl):
-		return nil, errors.New("it needs a printable name")
-	case !slices.Contains([]Kind{Password, TOTP, Text}, entry.Kind):
-		return nil, errors.New("its kind must be password, totp or text")
-	case entry.Source == nil:
-		return nil, errors.New("it needs a source: env, file or command")
-	case len(entry.Origins) == 0:
-		return nil, errors.New("it needs at least one origin, such as https://shop.example.com")
+func named(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	entry.Origins = slices.Clone(entry.Origins)
-	s := &secret{Entry: entry, busy: make(chan struct{}, 1)}
-	for i, origin := range entry.Origins {
-		sc, err := parseScope(origin)
-		if err != nil {
-			return nil, fmt.Errorf("origin %d: %w", i+1, err)
-		}
-		s.scopes = append(s.scopes, sc)
-	}
-	return s, nil
+	return fmt.Errorf("secret %q: %w", name, err)
 }
 
-func (v *Vault) find(name string) *secret {
+// entry returns the secret with exactly that name, or nil.
+func (v *Vault) entry(name string) *secret {
 	if i := slices.IndexFunc(v.secrets, func(s *secret) bool { return s.Name == name }); i >= 0 {
 		return v.secrets[i]
 	}
 	return nil
 }
 
-// List describes the secrets, sorted by name. It is never nil.
-func (v *Vault) List() []Info {
-	infos := make([]Info, len(v.secrets))
-	for i, s := range v.secrets {
-		infos[i] = Info{Name: s.Name, Kind: s.Kind, Origins: slices.Clone(s.Origins)}
+// find is entry, and also resolves the name of a previous value to its secret.
+func (v *Vault) find(name string) *secret {
+	if s := v.entry(name); s != nil {
+		return s
 	}
-	return infos
+	if s := v.entry(strings.TrimSuffix(name, previousSuffix)); s != nil {
+		if _, previous := s.values(); previous != "" {
+			return s
+		}
+	}
+	return nil
+}
+
+func (s *secret) values() (current, previous string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.value, s.previous
 }
 
 // Kind returns the named secret's kind, and whether the secret exists.
@@ -143,97 +147,78 @@ func (v *Vault) Kind(name string) (Kind, bool) {
 // Allows reports whether the named secret may be typed on the page at pageURL.
 func (v *Vault) Allows(name, pageURL string) bool {
 	s := v.find(name)
-	origin, path, err := splitURL(pageURL)
-	return s != nil && err == nil &&
-		slices.ContainsFunc(s.scopes, func(sc scope) bool { return sc.origin == origin && sc.covers(path) })
+	return s != nil && bestScope(s.scopes, pageURL) != nil
 }
 
 // AllowsOrigin is Allows without the path prefix, for the target of a form.
 func (v *Vault) AllowsOrigin(name, url string) bool {
 	s := v.find(name)
 	origin, _, err := splitURL(url)
-	return s != nil && err == nil && slices.ContainsFunc(s.scopes, func(sc scope) bool { return sc.origin == origin })
+	return s != nil && err == nil && s.hasOrigin(origin)
 }
 
-// Load resolves every secret that is not yet resolved, side by side. Its error
+func (s *secret) hasOrigin(o origin) bool {
+	return slices.ContainsFunc(s.scopes, func(sc scope) bool { return sc.origin == o })
+}
+
+// Load reads, side by side, every secret that has not been read yet. Its error
 // joins one for each entry that failed; those are tried again at their next use.
+// It generates nothing.
 func (v *Vault) Load(ctx context.Context) error {
 	errs := make([]error, len(v.secrets))
 	var all fault.Tasks
 	for i, s := range v.secrets {
-		all.Go(func() { errs[i] = v.resolve(ctx, s) }, func(err error) { errs[i] = named(s.Name, err) })
+		if value, _ := s.values(); value == "" {
+			all.Go(func() { errs[i] = named(s.Name, v.refresh(ctx, s)) }, func(err error) { errs[i] = named(s.Name, err) })
+		}
 	}
 	all.Wait()
 	return errors.Join(errs...)
 }
 
-// Value returns what to type for the named secret. For TOTP that is the current
-// code, which is not passed to learn: it is short and soon stale.
+// Value returns what to type for the named secret, and generates and stores it
+// first if need be. For TOTP that is the current code, which is not passed to
+// learn: it is short and soon stale.
 func (v *Vault) Value(ctx context.Context, name string) (string, error) {
 	s := v.find(name)
 	if s == nil {
 		return "", ErrUnknown
 	}
-	if err := v.resolve(ctx, s); err != nil {
-		return "", err
+	if s.Name != name {
+		_, previous := s.values()
+		return v.toType(s, previous)
 	}
-	if s.Kind == TOTP {
-		return s.seed.code(v.now())
-	}
-	return s.value, nil
-}
-
-func (v *Vault) resolve(ctx context.Context, s *secret) error {
-	select {
-	case s.busy <- struct{}{}:
-		defer func() { <-s.busy }()
-	case <-ctx.Done():
-		return named(s.Name, ctx.Err())
-	}
-	if s.value != "" {
-		return nil
-	}
-	value, err := s.Source.Secret(ctx)
-	if err == nil {
-		err = v.accept(s, value)
+	err := v.refresh(ctx, s)
+	if err == nil && s.Generate != nil {
+		err = v.generateOnce(ctx, s)
 	}
 	if err != nil {
-		return named(s.Name, err)
+		return "", named(name, err)
 	}
-	return nil
+	value, _ := s.values()
+	if value == "" {
+		return "", named(name, ErrNotKept)
+	}
+	return v.toType(s, value)
 }
 
-// accept teaches a freshly read value, and keeps it if it suits the secret's kind.
-func (v *Vault) accept(s *secret, value string) error {
-	if _, ok := s.Source.(command); ok && s.Kind != Text {
-		// pass and its kin print the secret first, and notes below it.
-		value, _, _ = strings.Cut(value, "\n")
+// toType returns the text to type for one of a secret's values, and records
+// that the value has left the vault.
+func (v *Vault) toType(s *secret, value string) (string, error) {
+	const maxCodes = 4
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.known[value] = true
+	if s.Kind != TOTP {
+		return value, nil
 	}
-	if strings.TrimSpace(value) == "" {
-		return errors.New("its value is empty")
+	seed, err := parseSeed(value)
+	if err != nil {
+		return "", named(s.Name, err)
 	}
-	v.teach(value)
-	switch {
-	case !utf8.ValidString(value) || strings.ContainsRune(value, 0):
-		return errors.New("its value is not UTF-8 text")
-	case s.Kind == Password && strings.ContainsAny(value, "\r\n"):
-		return errors.New("its value has several lines, and a password has one")
-	case s.Kind == TOTP:
-		parsed, err := parseSeed(value)
-		if err != nil {
-			return err
-		}
-		s.seed = parsed
-		v.teach(parsed.base32, strings.ToLower(parsed.base32))
+	code, err := seed.code(v.now())
+	if err == nil && !slices.Contains(s.codes, code) {
+		s.codes = append(s.codes[max(0, len(s.codes)+1-maxCodes):], code)
 	}
-	s.value = value
-	return nil
-}
-
-func (v *Vault) teach(values ...string) {
-	v.learnMu.Lock()
-	defer v.learnMu.Unlock()
-	for _, value := range values {
-		v.learn(value)
-	}
+	return code, err
 }

@@ -23,27 +23,31 @@ func fixed(value string) Source {
 	return sourceFunc(func(context.Context) (string, error) { return value, nil })
 }
 
+func sourced(name string, kind Kind, origins []string, source Source) Entry {
+	return Entry{Name: name, Kind: kind, Origins: origins, Source: source}
+}
+
 // single returns a vault with one secret named "it", and what the vault has taught.
 func single(t *testing.T, kind Kind, source Source, origins ...string) (*Vault, *[]string) {
 	t.Helper()
 	learned := new([]string)
-	v, err := New([]Entry{{"it", kind, append(origins, shop), source}}, func(value string) { *learned = append(*learned, value) })
+	v, err := New([]Entry{sourced("it", kind, append(origins, shop), source)}, func(value string) { *learned = append(*learned, value) })
 	require.NoError(t, err)
 	return v, learned
 }
 
 func TestNewNamesBadEntries(t *testing.T) {
-	good := Entry{"good", Text, []string{shop}, fixed("x")}
-	at := func(origin string) Entry { return Entry{"bad", Password, []string{shop, origin}, fixed("x")} }
+	good := sourced("good", Text, []string{shop}, fixed("x"))
+	at := func(origin string) Entry { return sourced("bad", Password, []string{shop, origin}, fixed("x")) }
 	for _, c := range []struct {
 		entry Entry
 		want  string
 	}{
 		{good, `secret "good": the name is used twice`},
-		{Entry{" ", Text, good.Origins, good.Source}, "printable name"},
-		{Entry{"bad", "pin", good.Origins, good.Source}, `secret "bad": its kind must be`},
-		{Entry{"bad", Text, good.Origins, nil}, "needs a source"},
-		{Entry{"bad", Text, nil, good.Source}, "at least one origin"},
+		{sourced(" ", Text, good.Origins, good.Source), "printable name"},
+		{sourced("bad", "pin", good.Origins, good.Source), `secret "bad": its kind must be`},
+		{sourced("bad", Text, good.Origins, nil), "needs a source"},
+		{sourced("bad", Text, nil, good.Source), "at least one origin"},
 		{at("shop.example.com"), `secret "bad": origin 2: write it as https://host`},
 		{at("ftp://shop.example.com"), "write it as"},
 		{at("https://shop.example.com:70000"), "write it as"},
@@ -107,20 +111,20 @@ func TestLoadCachesSuccessesAndRetriesFailures(t *testing.T) {
 	var steadyCalls, flakyCalls int
 	var learned []string
 	v, err := New([]Entry{
-		{"steady", Password, []string{shop}, sourceFunc(func(context.Context) (string, error) {
+		sourced("steady", Password, []string{shop}, sourceFunc(func(context.Context) (string, error) {
 			steadyCalls++
 			bothRunning.Done()
 			bothRunning.Wait()
 			return "first value", nil
-		})},
-		{"flaky", Text, []string{shop}, sourceFunc(func(context.Context) (string, error) {
+		})),
+		sourced("flaky", Text, []string{shop}, sourceFunc(func(context.Context) (string, error) {
 			if flakyCalls++; flakyCalls > 1 {
 				return "second value", nil
 			}
 			bothRunning.Done()
 			bothRunning.Wait()
 			return "", errors.New("locked")
-		})},
+		})),
 	}, func(value string) { learned = append(learned, value) })
 	require.NoError(t, err)
 
@@ -132,7 +136,7 @@ func TestLoadCachesSuccessesAndRetriesFailures(t *testing.T) {
 	assert.Equal(t, []string{"first value", "second value"}, learned)
 	assert.Equal(t, []int{1, 2}, []int{steadyCalls, flakyCalls})
 
-	assert.Equal(t, []Info{{"flaky", Text, []string{shop}}, {"steady", Password, []string{shop}}}, v.List())
+	assert.Equal(t, []Info{{Name: "flaky", Kind: Text, Origins: []string{shop}}, {Name: "steady", Kind: Password, Origins: []string{shop}}}, v.NewSession(nil).List())
 	kind, ok := v.Kind("steady")
 	assert.True(t, ok && kind == Password)
 	_, err = v.Value(t.Context(), "absent")
@@ -219,5 +223,5 @@ func FuzzScope(f *testing.F) {
 
 func TestAnEntryWithNoKindIsAPassword(t *testing.T) {
 	v, _ := single(t, "", fixed("quiet walnut bicycle"))
-	assert.Equal(t, Password, v.List()[0].Kind)
+	assert.Equal(t, Password, v.NewSession(nil).List()[0].Kind)
 }

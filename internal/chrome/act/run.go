@@ -26,6 +26,7 @@ type Step struct {
 	Label string `json:"label"`
 	Condition
 
+	Nth        int      `json:"nth"`
 	Submit     bool     `json:"submit"`
 	Button     string   `json:"button"`
 	Count      int      `json:"count"`
@@ -48,12 +49,11 @@ type Step struct {
 type Runner struct {
 	Tab       *browser.Tab
 	UploadDir string
-	Vault     *vault.Vault
-	Granted   func(secret string) bool
+	Secrets   *vault.Session
 	// Follow lets the steps go with the active tab: into a popup, and back when it closes.
 	Follow bool
 
-	// Used names the secrets that were written.
+	// Used names the secrets that were written or kept.
 	Used []string
 	// Page is the latest read.
 	Page *page.Page
@@ -196,6 +196,7 @@ var performers = map[string]func(*Runner, context.Context, Step) error{
 	"click": (*Runner).click, "hover": (*Runner).hover, "check": (*Runner).check, "uncheck": (*Runner).check, "drag": (*Runner).drag,
 	"fill": (*Runner).fill, "keys": (*Runner).keys, "press": (*Runner).press, "fill_secret": (*Runner).fillSecret,
 	"select": (*Runner).choose, "scroll": (*Runner).scroll, "upload": (*Runner).upload, "submit": (*Runner).submit, "wait": (*Runner).wait,
+	"keep_secret": (*Runner).keepSecret,
 }
 
 func invalid(format string, args ...any) error {

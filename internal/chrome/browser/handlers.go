@@ -36,6 +36,7 @@ var handlers = map[string]handler{
 	"DOMStorage.domStorageItemRemoved":           (*Target).onItemRemoved,
 	"DOMStorage.domStorageItemsCleared":          (*Target).onItemsCleared,
 	"Storage.indexedDBContentUpdated":            (*Target).onDatabaseChanged,
+	"Fetch.authRequired":                         (*Target).onAuthRequired,
 	"Fetch.requestPaused":                        (*Target).onRequestPaused,
 	"Network.requestWillBeSent":                  onNetwork((*network).onRequest),
 	"Network.requestWillBeSentExtraInfo":         onNetwork((*network).onRequestExtra),

@@ -80,7 +80,7 @@ func reasonOf(err error) string {
 func (t *Target) onRequestPaused(p gjson.Result) {
 	id := proto.FetchRequestID(p.Get("requestId").Str)
 	address := p.Get("request.url").Str
-	if strings.HasPrefix(address, "http") {
+	if t.session.proxy == nil && strings.HasPrefix(address, "http") {
 		if u, err := url.Parse(page.OriginOf(address)); err != nil || t.session.pool.options.Policy.CheckURL(u) != nil {
 			t.Send(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonBlockedByClient})
 			return

@@ -23,6 +23,7 @@ type SessionOptions struct {
 	Provider                    string           // "" takes the best
 	Profile                     *profile.Profile // the session closes it
 	Adopt                       bool             // use an attached browser's own tabs and sign-ins
+	HTTPAuth                    HTTPAuth
 }
 
 // Session is a browser context with its tabs and its learned secrets. Its

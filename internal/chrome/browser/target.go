@@ -36,6 +36,7 @@ type Target struct {
 	documents    map[string]*Document      // by frame
 	worlds       map[string]int            // our isolated world, by frame
 	databases    map[string]*databaseWatch // by origin
+	answered     []string                  // the latest requests whose HTTP challenge was answered
 }
 
 func (t *Target) isFrame() bool { return t.kind == "page" || t.kind == "iframe" }
@@ -93,9 +94,7 @@ func (t *Target) enableLocked() {
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
 		Filter: proto.TargetTargetFilter{{Type: "service_worker", Exclude: true}, {}}, // the browser attaches those
 	})
-	if s.proxy == nil {
-		t.Send(proto.FetchEnable{})
-	}
+	t.interceptRequests()
 	if o.UserAgent != "" || o.Locale != "" {
 		t.Send(proto.NetworkSetUserAgentOverride{UserAgent: cmp.Or(o.UserAgent, t.conn.userAgent), AcceptLanguage: o.Locale})
 	}

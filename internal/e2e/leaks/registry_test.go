@@ -46,6 +46,7 @@ var calls = map[string][]string{
 	"browser_wait":            {`{"text":"Served"}`, `{"selector":"[value^='$GUESS']","state":"hidden","timeout_ms":500}`},
 	"browser_act":             {`{"steps":[{"type":"fill","label":"Password","text":"$TYPED"},{"type":"click","label":"Show"},{"type":"hover","label":"Reset"}]}`},
 	"browser_fill_secret":     {`{"ref":"$Password","name":"shop"}`},
+	"browser_keep_secret":     {`{"name":"issued","selector":"td"}`, `{"name":"issued","ref":"$Password"}`},
 	"browser_session":         {`{"action":"list"}`},
 	"browser_evaluate":        {`{"code":"return [document.cookie, document.body.innerText, localStorage.token]"}`},
 }

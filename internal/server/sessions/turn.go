@@ -75,7 +75,7 @@ func (t *Turn) Start(ctx context.Context) (*edge.Session, error) {
 	}
 	browser := t.session.browser
 	browser.ResetUsage()
-	browser.MayUseSecret = t.caller.mayUseSecret
+	browser.Secrets.Grant(t.caller.mayUseSecret)
 	return browser, nil
 }
 

@@ -11,6 +11,7 @@ import (
 var secretsWave = map[string]dispatch.Handler{
 	"browser_list_secrets": dispatch.Typed(needsSession, listSecrets),
 	"browser_fill_secret":  oneStep(a11y.StepFillSecret),
+	"browser_keep_secret":  dispatch.Typed(needsBrowser, keepSecret),
 }
 
 type secretsResult struct {
@@ -20,4 +21,19 @@ type secretsResult struct {
 func listSecrets(_ context.Context, e *env, _ none) (reply, error) {
 	secrets, err := e.Browser.Secrets()
 	return dispatch.Value(secretsResult{secrets}), err
+}
+
+type keptResult struct {
+	Kept   string       `json:"kept"`
+	Events []tabs.Event `json:"events,omitempty"`
+}
+
+func keepSecret(ctx context.Context, e *env, step a11y.Step) (reply, error) {
+	actor, err := actorFor(ctx, e, step.Ref)
+	if err != nil {
+		return reply{}, err
+	}
+	step.Type = a11y.StepKeepSecret
+	result, err := actor.Do(ctx, step)
+	return dispatch.Value(keptResult{step.Name, newestEvents(result.Events, defaultBytes/6)}), err
 }
