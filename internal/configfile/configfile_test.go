@@ -135,7 +135,7 @@ func FuzzParse(f *testing.F) {
 		var config protocol.Config
 		if file.Apply(&config) == nil {
 			for _, s := range config.Secrets {
-				assert.NotNil(t, s.Source)
+				assert.True(t, s.Source != nil || len(s.From) > 0 || s.Generate != nil)
 			}
 		}
 	})
