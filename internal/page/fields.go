@@ -27,7 +27,7 @@ func (s *sanitizer) findFields(d *Doc) {
 			if n.Style.Bullets && strings.TrimSpace(n.Text) != "" && !n.Parent.IsField() {
 				n.Parent.flags |= sensitive
 			}
-		case n.IsElement() && n.holdsEntry():
+		case n.IsElement() && (n.holdsEntry() || marks[n.ID()]&MarkFilledSecret != 0):
 			if marks[n.ID()]&MarkSensitive != 0 || n.Style.Bullets || s.isTelling(n) || s.engine.IsEntered(d.Origin, n.FieldID(), n.Text) {
 				n.flags |= sensitive
 			}
