@@ -77,8 +77,8 @@ func (f *Firewall) Learn(secret string) { f.engine().Know(secret) }
 
 // Text redacts any text: prose, a log line, markup or source code.
 func (f *Firewall) Text(text string) string {
-	f.learner().Text(text)
-	return f.pass().Text(text)
+	f.learner().Message(text)
+	return f.pass().Message(text)
 }
 
 // URL redacts an absolute or relative URL.

@@ -22,6 +22,7 @@ const (
 	MarkSensitive    Mark = 1 << iota // once a sensitive field, always one
 	MarkLearned                       // a script whose text was learned
 	MarkFilledSecret                  // a field that was given a named secret
+	MarkJudged                        // it has held a credential, known by its context
 )
 
 // RefLookup finds the node that a ref was given to, or fails with ErrStaleRef.

@@ -96,6 +96,11 @@ type piece struct {
 
 func (s *sanitizer) redactText(d *Doc, texts []runs) {
 	pieces := map[*Node][]piece{}
+	for n, credentials := range s.credentials {
+		if n.Doc == d && n.IsText() {
+			pieces[n] = credentials
+		}
+	}
 	for _, r := range texts {
 		for _, span := range d.pass.Spans(r.text) {
 			var handle *hiddenValue

@@ -24,17 +24,20 @@ var (
 type sanitizer struct {
 	engine    *redact.Engine
 	selectors []cascadia.Matcher
-	labels    map[string]bool // whether a caption is telling
-	names     map[string]bool // whether a name is
+	names     map[string]bool // whether a name is sensitive
 	concealed map[*Node]bool  // texts that go whole, and elements whose worded attributes do
 	found     int
+
+	// What is a credential by its context: where it stands, and its value.
+	credentials map[*Node][]piece
+	guesses     redact.Guesses
 }
 
 // ErrFlooded withholds the content of an origin whose secrets no longer fit its quota.
 var ErrFlooded = fault.New(fault.Limit, "This site has shown more secrets than can be remembered, so its content is withheld. Other sites still work, and so does a new session.")
 
 func (p *Page) sanitize(engine *redact.Engine, address string) error {
-	s := sanitizer{engine: engine, labels: map[string]bool{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
+	s := sanitizer{engine: engine, credentials: map[*Node][]piece{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
 	var err error
 	if s.selectors, err = sensitiveSelectors(s.engine.Policy()); err != nil {
 		return err
@@ -46,7 +49,8 @@ func (p *Page) sanitize(engine *redact.Engine, address string) error {
 		d.index()
 		d.markControls()
 		s.findFields(d)
-		s.learnCaptioned(d)
+		s.learnNamedValues(d)
+		s.judgeValues(d)
 		s.learnAttributes(d)
 		s.learnScripts(d)
 		texts[d] = d.textRuns()
@@ -65,7 +69,7 @@ func (p *Page) sanitize(engine *redact.Engine, address string) error {
 	p.Docs = nil
 	p.collect(p.Root)
 	for _, d := range p.Docs {
-		d.pass = s.engine.Pass(redact.Options{Origin: d.Origin, SeenOn: d.Origin, Unredacted: true})
+		d.pass = s.engine.Pass(redact.Options{Origin: d.Origin, SeenOn: d.Origin, Unredacted: true, Guesses: &s.guesses})
 		s.redact(d, texts[d])
 	}
 	p.URL, p.Title, p.Redactions = p.Root.pass.URL(address), p.Root.pass.Text(p.Root.title), s.found
@@ -234,7 +238,7 @@ func (s *sanitizer) redactField(n *Node) {
 	case n.InputType() == "hidden":
 		n.Text = n.Doc.pass.Pair(n.key(Attr{Name: "value"}), raw)
 	default:
-		n.Text = n.Doc.pass.Text(raw)
+		n.Text = n.Doc.pass.Text(s.withoutCredentials(n))
 	}
 	if n.Text != raw && n.Checked() == "" {
 		n.noteOriginal(original{text: raw})

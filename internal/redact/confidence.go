@@ -19,9 +19,12 @@ import (
 //     since such a value has no harmless meaning to lose elsewhere.
 
 // Guesses holds the values that are redacted within one page or file, and not
-// learned by the session. The zero value is empty, and it is safe for
-// concurrent use. See [Learner.WithGuesses] and [Options].
-type Guesses struct{ set learned.Set }
+// learned by the session. The zero value is empty. Passes may share it once
+// nothing is added. See [Learner.WithGuesses] and [Options].
+type Guesses struct {
+	set   learned.Set
+	codes []code
+}
 
 // WithGuesses returns a learner whose Guess keeps in g what it does not learn.
 func (l Learner) WithGuesses(g *Guesses) Learner {

@@ -56,6 +56,7 @@ type Engine struct {
 	memory   memory
 	handles  handles
 	pictures pictureCache
+	history  history
 }
 
 // New returns an engine for the policy, or an error that names the bad entry.
@@ -124,18 +125,6 @@ func (e *Engine) SensitiveField(f Field) bool { return isSensitive(e.rules.names
 // SensitiveLabel reports whether a short caption, such as "Client secret",
 // announces a secret. A sentence, a question or a command does not.
 func (e *Engine) SensitiveLabel(text string) bool { return e.rules.names.Label(text).Telling() }
-
-// Introduces reports whether a sentence speaks of a secret that may follow it: "Here is your new API key."
-func (e *Engine) Introduces(sentence string) bool {
-	class := e.rules.names.Field(Field{Label: sentence})
-	return class.Telling() && class != names.Cookie
-}
-
-// CodeLabel reports whether a caption announces a secret that may be a short number: "PIN", "CVV".
-func (e *Engine) CodeLabel(text string) bool {
-	class := e.rules.names.Label(text)
-	return class == names.Code || class == names.Password || class == names.Custom
-}
 
 // SensitiveName reports whether a key's name alone marks its value as a secret
 // or, if the policy covers it, as personal data.

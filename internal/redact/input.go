@@ -27,6 +27,7 @@ type input struct {
 	text    string
 	name    string // of the header, cookie or pair; a body's content type
 	request bool
+	message bool // a text that is judged by context too
 }
 
 // read applies the rules that follow from the kind of input, and then those

@@ -73,6 +73,7 @@ func (l Learner) learn(in input) {
 	if len(in.text) < minLearned {
 		return
 	}
+	l.learnContext(in)
 	sc := newScanner(l.engine)
 	defer sc.release()
 	sc.learning = true

@@ -140,6 +140,7 @@ func (p Pass) redact(in input) string {
 func (p Pass) scan(in input) *scanner {
 	sc := newScanner(p.engine)
 	sc.origin, sc.withIPs, sc.guesses = p.options.Origin, p.options.IPAddresses, p.options.Guesses
+	sc.readContext(in)
 	sc.read(in)
 	if p.engine.Strict() && !p.options.secretsOnly {
 		p.hideOpaque(sc, in.text)

@@ -269,7 +269,10 @@ func (l *layer) known() {
 	}
 	if l.guesses != nil {
 		for _, m := range l.finder.Find(&l.guesses.set, l.s) {
-			l.addMatch(KindField, shapes.Match{Start: m.Start, End: m.End, Rule: ruleLabel})
+			l.addMatch(KindField, shapes.Match{Start: m.Start, End: m.End, Rule: ruleContext})
+		}
+		for _, c := range l.guesses.codes {
+			l.code(c)
 		}
 	}
 	for _, pattern := range l.engine.rules.patterns {

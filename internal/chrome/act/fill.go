@@ -84,6 +84,8 @@ func (r *Runner) entering(field *page.Node, text string) {
 	r.typed.Field(field)
 	if field.Sensitive() {
 		r.Tab.Session().Engine().Entered(field.Doc.Origin, field.FieldID(), text)
+	} else {
+		r.Tab.Session().Engine().Typed(text)
 	}
 }
 

@@ -27,6 +27,7 @@ func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) 
 			return err
 		}
 		r.acted, r.aimedAt = browser.Of(n.Doc), n
+		n.NoteAction(r.Tab.Session().Engine())
 		if err = do(n, try); s.Ref == "" && fault.Is(err, fault.StaleRef) {
 			return notYet{err} // it was drawn anew, and can be found again
 		}

@@ -130,6 +130,16 @@ func (r *Rules) classify(name string) Class {
 	return Harmless
 }
 
+// ByPolicy returns Custom or Harmless for a caption that the policy lists, and whether it does.
+func (r *Rules) ByPolicy(caption string) (class Class, listed bool) {
+	if len(r.sensitive)+len(r.harmless) == 0 {
+		return Harmless, false
+	}
+	var w words
+	w.splitName(caption)
+	return r.byPolicy(&w)
+}
+
 // byPolicy applies harmless_keys to a name's last words, and sensitive_keys to
 // any run of its words.
 func (r *Rules) byPolicy(w *words) (Class, bool) {

@@ -1,6 +1,8 @@
 package names
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,6 +19,9 @@ var otpSetupPhrases = []string{
 	"двухфактор", "двухэтап", "двофактор", "аутентификатор", "二段階認証", "2段階認証", "2 段階認証", "二要素認証", "2要素認証", "多要素認証",
 	"認証アプリ", "ワンタイムパスワード", "两步验证", "兩步驟驗證", "双重验证", "雙重驗證", "双因素", "雙因素", "验证器", "驗證器", "2단계 인증", "이중 인증", "인증 앱",
 }
+
+// OTPSetupPhrases yields the phrases, in many languages, that speak of two-factor authentication.
+func OTPSetupPhrases() iter.Seq[string] { return slices.Values(otpSetupPhrases) }
 
 // MentionsOTPSetup reports whether a page's text shows or asks for the set-up
 // of one-time passwords.

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"iter"
 	"strings"
 	"sync"
 )
@@ -94,6 +95,17 @@ var secretTerms = map[Class]string{
 		account number, routing number, street, street address, address line, home address, billing address, shipping address,
 		postal code, postcode, zip code, date of birth, birth date, birthday, dob, passport number, tax id, national id,
 		ip, ip address, forwarded for, remote addr, remote address, telefon, telefono, telefonnummer, strasse, 電話番号, メールアドレス, 邮箱, 手机号, 전화번호`,
+}
+
+// Terms yields the terms of a class.
+func Terms(class Class) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for phrase := range strings.SplitSeq(secretTerms[class], ",") {
+			if !yield(strings.TrimSpace(phrase)) {
+				return
+			}
+		}
+	}
 }
 
 var roleTerms = map[role]string{

@@ -74,7 +74,7 @@ func (w *words) split(name string) {
 		if starts {
 			w.count++
 		}
-		size += utf8.EncodeRune(w.text[size:], fold(r))
+		size += utf8.EncodeRune(w.text[size:], Fold(r))
 		w.ends[w.count], previous = uint8(size), kind
 	}
 }
@@ -102,7 +102,8 @@ var accented = [26]string{
 	17: "ř", 18: "śšşș", 19: "ťțţ", 20: "ùúûüůű", 24: "ý", 25: "źżž",
 }
 
-func fold(r rune) rune {
+// Fold returns a letter in lower case and without its accent.
+func Fold(r rune) rune {
 	r = unicode.ToLower(r)
 	if r >= utf8.RuneSelf && r < 0x2000 {
 		for i, forms := range &accented {

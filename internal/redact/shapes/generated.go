@@ -37,6 +37,10 @@ func Generated(s string) bool {
 	return false
 }
 
+// Spelled reports whether s reads as words more than as random characters. Unlike
+// Generated it answers for a short value too, and is wrong more often.
+func Spelled(s string) bool { return randomness(s) <= min(len(s), minRandomness/2) }
+
 // isMonotonous reports whether s has too few different letters and digits, as a placeholder has.
 func isMonotonous(s string) bool {
 	var seen [128]bool

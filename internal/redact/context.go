@@ -1,0 +1,177 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/seawall/seawall/internal/redact/codec"
+	"github.com/seawall/seawall/internal/redact/judge"
+	"github.com/seawall/seawall/internal/redact/learned"
+	"github.com/seawall/seawall/internal/redact/names"
+)
+
+// ruleContext is the rule of a value that package judge took for a credential.
+const ruleContext = "credential-context"
+
+// Page judges the values in a page's outline by their context, and returns the
+// verdicts on the credentials. Those that may spread are learned, and all go to
+// the learner's [Guesses]. wasRedacted is as in [judge.History].
+func (l Learner) Page(outline *judge.Outline, wasRedacted func(source int) bool) (credentials []judge.Verdict) {
+	past := &l.engine.history
+	history := past.of(l.origin, l.engine.rules.now())
+	history.WasRedacted = wasRedacted
+	for _, v := range outline.Judge(l.engine.rules.names, history) {
+		if v.Confidence == judge.Harmless {
+			past.noteShown(v.Value)
+			continue
+		}
+		l.learnVerdict(v)
+		l.guesses.add(v.Value)
+		credentials = append(credentials, v)
+	}
+	return credentials
+}
+
+func (l Learner) learnVerdict(v judge.Verdict) {
+	if !v.Spreads() {
+		return
+	}
+	m, value := &l.engine.memory, v.Value
+	if v.Shape == judge.ShortCode {
+		value = ungrouped(value)
+	}
+	switch {
+	case len(value) >= minLearned:
+		m.learn(l.origin, v.Value, learned.Provisional)
+		m.learn(l.origin, ungrouped(value), learned.Provisional)
+	// Short codes are looked for one by one, so they need an origin's quota.
+	case len(value) >= minCode && l.origin != "":
+		now := l.engine.rules.now()
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.rememberCode(code{l.origin, value, now.Add(codeLifetime)}, now)
+	}
+}
+
+func ungrouped(value string) string { return strings.NewReplacer(" ", "", "-", "").Replace(value) }
+
+// Message is Text for what is written for a person to read, such as a dialog's
+// message or a file. It also judges each value by its context.
+func (l Learner) Message(s string) { l.learn(input{kind: textInput, text: s, message: true}) }
+
+// Message is Text for what is written for a person to read. See [Learner.Message].
+func (p Pass) Message(s string) string {
+	return p.redact(input{kind: textInput, text: s, message: true})
+}
+
+// learnContext learns the credentials that an input shows by their context.
+func (l Learner) learnContext(in input) {
+	for _, v := range l.engine.judgeInput(in) {
+		l.learnVerdict(v)
+	}
+}
+
+// readContext records the credentials that an input shows by their context. It
+// must come before the scan, which then finds their other copies in the input.
+func (sc *scanner) readContext(in input) {
+	verdicts := sc.engine.judgeInput(in)
+	if len(verdicts) > 0 && sc.guesses == nil {
+		sc.guesses = new(Guesses)
+	}
+	l := layer{scanner: sc, s: in.text}
+	for _, v := range verdicts {
+		sc.guesses.add(v.Value)
+		for _, part := range v.Parts {
+			l.add(hit{Span: Span{part.Start, part.End, Finding{Kind: KindField, Rule: ruleContext}}, secret: v.Value})
+		}
+	}
+}
+
+// judgeInput returns the verdicts on the credentials in a message, in a body of
+// HTML or plain text, or in the strings of a JSON body.
+func (e *Engine) judgeInput(in input) []judge.Verdict {
+	if !in.message && (in.kind != bodyInput || in.request) {
+		return nil
+	}
+	start, contentType := strings.TrimLeft(upTo(in.text, maxProbe), spaceChars+"\ufeff"), strings.ToLower(in.name)
+	switch {
+	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") && oneOf(at(start, spaces.end(start, 1)), `{["`):
+		return e.judgeStrings(in.text)
+	case strings.HasPrefix(start, "<") && !strings.HasPrefix(start, "<?xml"), strings.Contains(contentType, "html"):
+		return e.judgeText(in.text, (*judge.Outline).ReadHTML)
+	case in.message, containsAny(contentType, "text/plain", "markdown", "message/"):
+		return e.judgeText(in.text, (*judge.Outline).ReadText)
+	}
+	return nil
+}
+
+var outlines = sync.Pool{New: func() any { return new(judge.Outline) }}
+
+// judgeText returns the verdicts on the credentials in a text that read puts in an outline.
+func (e *Engine) judgeText(s string, read func(o *judge.Outline, s string, from int) int) (credentials []judge.Verdict) {
+	outline := outlines.Get().(*judge.Outline)
+	for from := 0; from < len(s); outline.Reset() {
+		from = read(outline, s, from)
+		for _, v := range outline.Judge(e.rules.names, judge.History{WasTyped: e.history.wasTyped}) {
+			if v.Confidence > judge.Harmless {
+				credentials = append(credentials, v)
+			}
+		}
+	}
+	if len(s) <= 1<<20 {
+		outlines.Put(outline)
+	}
+	return credentials
+}
+
+// judgeStrings judges the strings of JSON that are long enough to be a message or a piece of a page.
+func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
+	const minMessage = len("PIN is 1234")
+	for i := 0; ; {
+		n := strings.IndexByte(s[min(i, len(s)):], '"')
+		if n < 0 {
+			return credentials
+		}
+		start := i + n + 1
+		end, _ := stringEnd(s, start-1)
+		raw := s[start:end]
+		if i = end + 1; len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`) {
+			continue
+		}
+		text, read := raw, (*judge.Outline).ReadText
+		if strings.Contains(raw, `\`) {
+			text = string(codec.Unescape(nil, raw))
+		}
+		if strings.Contains(text, "</") {
+			read = (*judge.Outline).ReadHTML
+		}
+		found := e.judgeText(text, read)
+		var offsets []*int
+		for _, v := range found {
+			for j := range v.Parts {
+				offsets = append(offsets, &v.Parts[j].Start, &v.Parts[j].End)
+			}
+		}
+		if len(text) != len(raw) {
+			codec.Locate(raw, offsets)
+		}
+		for _, offset := range offsets {
+			*offset += start
+		}
+		credentials = append(credentials, found...)
+	}
+}
+
+// add makes a value one that is redacted wherever it stands in the page or file.
+func (g *Guesses) add(value string) {
+	const maxCodes = 64 // each is looked for on its own
+	if g == nil || names.IsTerm(value) {
+		return
+	}
+	for _, key := range keysOf(nil, value) {
+		g.set.Add(key, learned.Kept)
+	}
+	if short := ungrouped(value); len(short) < minLearned && len(short) >= minCode && len(g.codes) < maxCodes {
+		g.codes = append(g.codes, code{value: short})
+	}
+}
