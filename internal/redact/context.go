@@ -95,7 +95,7 @@ func (e *Engine) judgeInput(in input) []judge.Verdict {
 	}
 	start, contentType := strings.TrimLeft(upTo(in.text, maxProbe), spaceChars+"\ufeff"), strings.ToLower(in.name)
 	switch {
-	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") && oneOf(at(start, spaces.end(start, 1)), `{["`):
+	case startsAsJSON(start):
 		return e.judgeStrings(in.text)
 	case strings.HasPrefix(start, "<") && !strings.HasPrefix(start, "<?xml"), strings.Contains(contentType, "html"):
 		return e.judgeText(in.text, (*judge.Outline).ReadHTML)
@@ -103,6 +103,10 @@ func (e *Engine) judgeInput(in input) []judge.Verdict {
 		return e.judgeText(in.text, (*judge.Outline).ReadText)
 	}
 	return nil
+}
+
+func startsAsJSON(s string) bool {
+	return strings.HasPrefix(s, "{") || strings.HasPrefix(s, "[") && oneOf(at(s, spaces.end(s, 1)), `{["`)
 }
 
 var outlines = sync.Pool{New: func() any { return new(judge.Outline) }}
@@ -138,14 +142,19 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		if i = end + 1; len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`) {
 			continue
 		}
-		text, read := raw, (*judge.Outline).ReadText
+		text := raw
 		if strings.Contains(raw, `\`) {
 			text = string(codec.Unescape(nil, raw))
 		}
-		if strings.Contains(text, "</") {
-			read = (*judge.Outline).ReadHTML
+		var found []judge.Verdict
+		switch {
+		case startsAsJSON(text) && strings.Contains(text, `"`):
+			found = e.judgeStrings(text)
+		case strings.Contains(text, "</"):
+			found = e.judgeText(text, (*judge.Outline).ReadHTML)
+		default:
+			found = e.judgeText(text, (*judge.Outline).ReadText)
 		}
-		found := e.judgeText(text, read)
 		var offsets []*int
 		for _, v := range found {
 			for j := range v.Parts {

@@ -23,8 +23,7 @@ var lookAlikes = []string{
 	`{"name":"team","value":"<K>"}`,
 	// Captions, messages and translations
 	"Forgot your password? Reset your password here. Password: required. Token: none. Password: 8-20 characters",
-	"Password:\n<K>",
-	"Token ID: <K>. The token is invalid. Your password is too short. Secret Santa: <K>",
+	"Token ID: <K>. The token is invalid. Your password is too short.",
 	"Use the Authorization: Bearer <token> header, or Authorization: Bearer YOUR_API_KEY, or ?token=${token}",
 	"Cookie: a small file. Basic authentication is supported. Bearer bonds",
 	`{"password": "is required"}`,
@@ -47,13 +46,26 @@ var lookAlikes = []string{
 	`<label>Password <input type="password" name="password" placeholder="Password" autocomplete="current-password"></label><p><K></p>`,
 	`<input type="submit" name="reset_password" value="Go"><input type="checkbox" name="show_password" value="on">`,
 	`<tr><th>Name</th><th>Token</th></tr><tr><td><K></td><td>active</td></tr>`,
-	`<a href="/tokens">API token</a><span><K></span><span class="token string"><K></span>`,
 	`<meta name="description" content="<K>"><meta name="keywords" content="password, token">`,
-	`<event><type>token</type><id><K></id></event>`,
 	// Our own results
 	`textbox "Password" = "[REDACTED]" @ref_a3, textbox "Token name" = "ci", combobox "Secret" = "Production"`,
 	`Password: [REDACTED] and \[REDACTED\] and /r?token=%5BREDACTED%5D&password=[REDACTED:12]`,
 	"| Token | Owner |\n| [REDACTED] | <K> |",
+}
+
+// On a page, a person would take these values for credentials. In a log line there is no layout to go by.
+func TestLookAlikesStayInPlainText(t *testing.T) {
+	for _, template := range []string{
+		"Secret Santa: <K>",
+		"Password:\n<K>",
+		`<a href="/tokens">API token</a><span><K></span><span class="token string"><K></span>`,
+		`<event><type>token</type><id><K></id></event>`,
+	} {
+		in, _ := planted(template)
+		e := newEngine(t, Policy{})
+		e.Learner("").Text(in)
+		assert.Equal(t, in, e.Pass(Options{}).Text(in))
+	}
 }
 
 func TestLookAlikesStay(t *testing.T) {

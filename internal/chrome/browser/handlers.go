@@ -35,6 +35,7 @@ var handlers = map[string]handler{
 	"DOMStorage.domStorageItemUpdated":           (*Target).onItemStored,
 	"DOMStorage.domStorageItemRemoved":           (*Target).onItemRemoved,
 	"DOMStorage.domStorageItemsCleared":          (*Target).onItemsCleared,
+	"Storage.indexedDBListUpdated":               (*Target).onDatabaseChanged,
 	"Storage.indexedDBContentUpdated":            (*Target).onDatabaseChanged,
 	"Fetch.authRequired":                         (*Target).onAuthRequired,
 	"Fetch.requestPaused":                        (*Target).onRequestPaused,

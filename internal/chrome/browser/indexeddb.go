@@ -34,6 +34,9 @@ type objectStore struct {
 	Name     string `json:"name"`
 }
 
+// everyStore is what has changed when a database is made or upgraded: the browser names no store then.
+var everyStore objectStore
+
 // databaseWatch follows one origin's IndexedDB in one target.
 type databaseWatch struct {
 	origin string
@@ -210,7 +213,7 @@ func (d *Document) readDatabases(ctx context.Context, w *databaseWatch, awaitWri
 	var changes map[objectStore]int
 	s.update(func() { w.tracked, changes = tracked, maps.Clone(w.changes) })
 	var stores []objectStore // nil means all
-	if readAll {
+	if readAll && changes[everyStore] == 0 {
 		if stores = slices.Collect(maps.Keys(changes)); len(stores) == 0 {
 			return false, nil
 		}

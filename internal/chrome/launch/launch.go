@@ -37,6 +37,8 @@ type Process struct {
 
 var flags = []string{
 	"--remote-debugging-pipe", "--no-startup-window", "--no-first-run", "--no-default-browser-check",
+	// A frame of another site cannot hang its page. Only the headless shell needs to be told.
+	"--site-per-process",
 	// No traffic of the browser's own.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 	"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",

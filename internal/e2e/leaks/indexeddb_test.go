@@ -38,6 +38,16 @@ func TestSecretsAreLearnedFromIndexedDB(t *testing.T) {
 	}
 }
 
+func TestARecordWrittenWhileItsDatabaseIsMade(t *testing.T) {
+	t.Parallel()
+	a, site, secret := agenttest.Shared(t), agenttest.NewSite(t), agenttest.Token()
+	a.Open(site.Page("/", "No database yet"))
+	openAndWait(a, site.Page("/app", greeting(`const v=`+computed(secret)+`,request=indexedDB.open('app');
+		request.onupgradeneeded=()=>request.result.createObjectStore('auth').put({accessToken:v},'user');request.onsuccess=()=>show(v)`)))
+	assert.Equal(t, "Hello [REDACTED] there", a.Text())
+	assert.NotContains(t, a.Heard(), secret)
+}
+
 func TestIndexedDBIsFollowedAsItChanges(t *testing.T) {
 	t.Parallel()
 	a, site := agenttest.Shared(t), agenttest.NewSite(t)

@@ -89,9 +89,9 @@ func TestStorageOfSitesThatWereLeft(t *testing.T) {
 	site.Handle("/store", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "sid", Value: value, HttpOnly: true})
 		agenttest.Page(`<script>localStorage.cart = sessionStorage.draft = localStorage.dropped = "`+value+`"; delete localStorage.dropped;
-			indexedDB.open("orders").onsuccess = (e) => { e.target.result.close(); document.write("stored") }</script>`)(w, r)
+			indexedDB.open("orders").onsuccess = (e) => { e.target.result.close(); document.documentElement.append("stored") }</script>`)(w, r)
 	})
-	site.Page("/count", `<script>indexedDB.databases().then((all) => document.write("left ", localStorage.length, sessionStorage.length, all.length))</script>`)
+	site.Page("/count", `<script>indexedDB.databases().then((all) => document.documentElement.append("left ", localStorage.length, sessionStorage.length, all.length))</script>`)
 	for _, origin := range []string{site.URL, site.Other} {
 		a.Open(origin + "/store")
 		a.Call("browser_wait", `{"text":"stored"}`)

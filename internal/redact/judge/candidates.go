@@ -251,6 +251,9 @@ func (r *reading) findInWord(line, start, end int) {
 		return
 	}
 	for i := start; i < end; i++ {
+		if at(s, i-1) == '%' && i+2 < end && isDigit(s[i]) && isAlnum(s[i+1]) {
+			i += 2 // the rest of an escape
+		}
 		from := i
 		for i < end && (isAlnum(s[i]) || oneOf(s[i], "-_+/.~")) {
 			i++

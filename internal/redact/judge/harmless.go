@@ -44,6 +44,15 @@ func (r *reading) addIDs(target string) {
 	}
 }
 
+// isShortHash reports whether a value is a commit's first digits as a log shows them: linked, or in brackets.
+func (r *reading) isShortHash(c candidate) bool {
+	value := r.text[c.start:c.end]
+	if len(value) < 7 || len(value) > 12 || strings.Trim(value, "0123456789abcdef") != "" || count(value, isLetter) == 0 {
+		return false
+	}
+	return at(r.text, c.start-1) == '(' && at(r.text, c.end) == ')' || r.isLinked(value)
+}
+
 // isPublic reports whether a value is, by its own form, a public key or a checksum.
 func (r *reading) isPublic(c candidate) bool {
 	value := r.text[c.start:c.end]

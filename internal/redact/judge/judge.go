@@ -86,6 +86,8 @@ type reading struct {
 	candidates []candidate
 	phraseLine int // no phrase starts on a line before this one
 
+	textTable textTable // the last one that held a value
+
 	facts   []lineFacts
 	columns map[int][]meaning // what a table's headers name, by its box
 	linked  map[string]bool   // the ids in the links' targets

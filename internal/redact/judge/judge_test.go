@@ -72,8 +72,8 @@ func TestCases(t *testing.T) {
 func TestVerdictExplainsItself(t *testing.T) {
 	verdicts := judgeHTML(t, values.Replace(`<h2>Deploy tokens</h2><ul><li>$A <button>Copy</button><li>ID: $B</ul>`), History{})
 	require.Len(t, verdicts, 2)
-	assert.Equal(t, "opaque value, likely (6): credential heading +4, Copy button +1, stands alone +1", verdicts[0].String())
-	assert.Equal(t, "opaque value, harmless (-15): credential heading +4, labelled as an id -20, stands alone +1", verdicts[1].String())
+	assert.Equal(t, "opaque value, likely (9): credentials in nearby text +4, credential heading +4, Copy button +1, stands alone +1", verdicts[0].String())
+	assert.Equal(t, "opaque value, harmless (-12): credentials in nearby text +4, credential heading +4, labelled as an id -20, stands alone +1", verdicts[1].String())
 }
 
 func TestActionThatMadeItAppear(t *testing.T) {

@@ -1,5 +1,7 @@
 package judge
 
+import "strings"
+
 // Lists of values of one kind, such as recovery codes. One entry in a few looks
 // like a word or a number by chance, and is known by the entries beside it.
 
@@ -71,7 +73,7 @@ func (r *reading) entryBeside(c candidate, step int) (entry candidate, ok bool) 
 			entry = candidate{span{start, start + size}, span{start, start + size}, line, line, c.shape}
 			word, l := s[start:start+size], r.lines[line]
 			// A word is more likely a label or a button, unless it has the same case and a line of its own.
-			isWord := count(word, isDigit) == 0 && (isPlainWord(word) || l.end-l.start > size+len("10. ") && step < 0)
+			isWord := count(word, isDigit) == 0 && (isPlainWord(word) || strings.Contains(word, " ") || l.end-l.start > size+len("10. ") && step < 0)
 			return entry, !isWord && r.isControl(line) == r.isControl(c.line) && oneOf(at(s, start-1), " \n\x00")
 		}
 		if isLetter(s[i]) {
@@ -96,6 +98,9 @@ func isWrittenAlike(a, b string) bool {
 // continuesList reports whether a value is the entry after another one in a list.
 func (r *reading) continuesList(previous, c candidate) bool {
 	if previous.shape != c.shape || c.shape == URLPart || c.shape >= Chosen || previous.end-previous.start != c.end-c.start || c.start < previous.end || c.start-previous.end > maxBetween {
+		return false
+	}
+	if _, inTable := r.labelOfTextColumn(c); inTable || r.closest(r.lines[previous.line].box, Table) != r.closest(r.lines[c.line].box, Table) {
 		return false
 	}
 	return !hasLetter(r.text[previous.end:c.start]) && r.labelOfColumn(c) == 0 && r.labelOfElement(c) == 0

@@ -232,11 +232,15 @@ func (o *Outline) Target(address string) {
 
 // Lines adds text whose newlines are shown. It starts at that offset of the source.
 func (o *Outline) Lines(text string, source, offset int) {
-	for row := range strings.Lines(text) {
-		if o.Text(row, source, offset); strings.HasSuffix(row, "\n") {
-			o.Break()
+	for text != "" {
+		end := strings.IndexAny(text, "\r\n")
+		if end < 0 {
+			o.Text(text, source, offset)
+			return
 		}
-		offset += len(row)
+		o.Text(text[:end], source, offset)
+		o.Break()
+		text, offset = text[end+1:], offset+end+1
 	}
 }
 

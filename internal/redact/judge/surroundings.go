@@ -1,6 +1,10 @@
 package judge
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seawall/seawall/internal/redact/shapes"
+)
 
 // How many lines of text around a value are read.
 const (
@@ -34,7 +38,10 @@ func (r *reading) surroundingsOf(c candidate) surroundings {
 	}
 	r.readSentence(c, &s)
 	r.readBefore(c, &s)
-	r.readAfter(c, &s)
+	// A heading that is an id names the page's record, and the text below it is about something else.
+	if c.shape != OpaqueValue || r.boxes[r.lines[c.line].box].inHeading == 0 || r.boxes[r.boxes[r.lines[c.line].box].region].role == Dialog {
+		r.readAfter(c, &s)
+	}
 	r.readHeadings(c, &s)
 	if c.shape != ShortCode || s.clues != 0 {
 		r.readButtons(c, &s)
@@ -48,7 +55,7 @@ func (r *reading) surroundingsOf(c candidate) surroundings {
 func (r *reading) meaningOfLine(line int) meaning {
 	f := &r.facts[line]
 	if !f.read && !f.isValue {
-		if text := r.lineText(line); !isSourceCode(text) {
+		if text := r.lineText(line); !isSourceCode(text) && !r.labelsEmptyField(line) {
 			f.meaning = meaningOf(text)
 		}
 	}
@@ -61,8 +68,30 @@ func isSourceCode(text string) bool {
 		text = text[:maxSentence]
 	}
 	last := at(text, len(text)-1)
-	return oneOf(last, ";{") || strings.Contains(text, `":`) || strings.Contains(text, " := ") ||
+	return oneOf(last, ";{") || strings.Contains(text, `":`) || strings.Contains(text, "':") || strings.HasPrefix(text, "[[") || isSetting(text) || isCommand(text) ||
+		strings.Contains(text, " := ") ||
 		strings.Contains(text, "=") && strings.Count(text, " ") <= 2 || strings.Contains(text, " = ") && oneOf(last, `,)"'`)
+}
+
+// isSetting reports whether a line is a key in lower case with at most one word for a value, as in YAML.
+func isSetting(text string) bool {
+	text = strings.TrimLeft(text, "- ")
+	key := shapes.URLSafe.End(text, 0)
+	return isLower(at(text, 0)) && at(text, key) == ':' && oneOf(at(text, key+1), " \x00") && strings.Count(text, " ") <= 1
+}
+
+// isCommand reports whether a line starts in lower case and has a flag.
+func isCommand(text string) bool {
+	if text = strings.TrimLeft(text, "$> "); !isLower(at(text, 0)) {
+		return false
+	}
+	_, flag, _ := strings.Cut(text, " -")
+	return isLetter(at(strings.TrimPrefix(flag, "-"), 0))
+}
+
+// labelsEmptyField reports whether a line is the label of the empty field after it, and so says nothing of other values.
+func (r *reading) labelsEmptyField(line int) bool {
+	return line+1 < len(r.lines) && r.isField(line+1) && r.lineText(line+1) == "" && r.isCaption(line)
 }
 
 // readSentence reads the line that the value is in.
@@ -84,6 +113,7 @@ func (r *reading) readSentence(c candidate, s *surroundings) {
 	// "Use 482193 to sign in" names no code.
 	if value := r.text[c.start:c.end]; c.shape == ShortCode && sentence.has(signInVerb) && count(value, isDigit) >= 6 && count(value, isDigit) <= 8 && sentence.has(useVerb) {
 		sentence |= codeTerm
+		s.clues |= weaklyLabelled
 	}
 	s.note(sentence, inSentence)
 	s.note(meaningOf(before[:len(before)-len(lead)])|meaningOf(after[len(rest):]), nearText)

@@ -1,0 +1,96 @@
+package judge
+
+import "slices"
+
+// labelOfColumn returns what the header of the value's column calls it. A table may be made of plain boxes.
+func (r *reading) labelOfColumn(c candidate) meaning {
+	const maxInCell = 4
+	own := r.lines[c.line].box
+	if cell := r.closest(own, Cell, HeaderCell); cell >= 0 {
+		return r.headerAbove(cell, r.closest(cell, Table))
+	}
+	for cell, level := own, 0; cell > 0 && level < maxInCell; cell, level = r.boxes[cell].parent, level+1 {
+		row := r.boxes[cell].parent
+		for table, up := r.boxes[row].parent, 0; row > 0 && table >= 0 && up < 2; table, up = r.boxes[table].parent, up+1 {
+			if label := r.headerAbove(cell, table); label != 0 {
+				return label
+			}
+		}
+	}
+	return 0
+}
+
+func (r *reading) headerAbove(cell, table int) meaning {
+	headers := r.headersOf(table)
+	if headers == nil || r.boxes[cell].first == r.boxes[table].first {
+		return 0
+	}
+	cells := r.cells(make([]int, 0, maxColumns), r.boxes[r.boxes[cell].parent].block)
+	if column := slices.Index(cells, cell); column >= 0 && (len(cells) == len(headers) || r.boxes[cell].role != Block && column < len(headers)) {
+		return headers[column]
+	}
+	return 0
+}
+
+// headersOf returns what the cells of a table's first row name, or nil if they are not headers.
+func (r *reading) headersOf(table int) []meaning {
+	if table < 0 {
+		return nil
+	}
+	headers, known := r.columns[table]
+	if !known {
+		if r.columns == nil {
+			r.columns = map[int][]meaning{}
+		}
+		headers = r.readHeaders(table)
+		r.columns[table] = headers
+	}
+	return headers
+}
+
+func (r *reading) readHeaders(table int) (headers []meaning) {
+	row := r.firstRow(table)
+	if row < 0 {
+		return nil
+	}
+	cells, marked, named := r.cells(nil, row), 0, 0
+	for _, cell := range cells {
+		b, header := r.boxes[cell], meaning(0)
+		if b.role == HeaderCell {
+			marked++
+		}
+		for line := b.first; line < b.end && header == 0 && line < b.first+3; line++ {
+			if r.facts[line].isValue || b.role != HeaderCell && (len(r.lineText(line)) > maxCaption/2 || b.end-b.first > 2) {
+				return nil
+			}
+			header = r.subject(r.lineText(line), true)
+		}
+		if headers = append(headers, header); header != 0 {
+			named++
+		}
+	}
+	// Two plain cells may also be a name and its value.
+	if marked < len(cells)-1 || marked < min(2, len(cells)) {
+		if marked > 0 || len(cells) < 2 || len(cells) == 2 && (named < 2 || headers[1].has(harmless)) {
+			return nil
+		}
+	}
+	return headers
+}
+
+// firstRow returns the first row of a table, or of a box that may be one, or -1.
+func (r *reading) firstRow(table int) int {
+	t := r.boxes[table]
+	if t.role != Table {
+		if table < t.last && r.boxes[table+1].role >= Block && r.boxes[table+1].role != Table && r.boxes[table+1].last < t.last {
+			return table + 1
+		}
+		return -1
+	}
+	for i := table + 1; i <= min(t.last, table+maxColumns); i++ {
+		if r.boxes[i].role == Row {
+			return i
+		}
+	}
+	return -1
+}
