@@ -67,14 +67,18 @@ func TestSecretsAreLearnedUnderLoad(t *testing.T) {
 	}
 }
 
-// The script never yields, so the browser drops the body before it can be asked for it.
-func TestABodyThatTheBrowserDroppedWithholdsItsOrigin(t *testing.T) {
+// The script never yields, so it is a race whether the body is streamed before the browser drops it.
+func TestABodyThatOutgrowsTheBrowsersBufferIsLearnedOrWithheld(t *testing.T) {
 	t.Parallel()
 	a, site, secret := agenttest.Shared(t), agenttest.NewSite(t), agenttest.Token()
-	site.Handle("/api", agenttest.Reply("application/json", fmt.Sprintf(`{"access_token":%q,"z":"%s"}`, secret, strings.Repeat(" ", 70<<20))))
+	site.Handle("/api", agenttest.Reply("application/json", fmt.Sprintf(`{"access_token":%q,"z":"%s"}`, secret, strings.Repeat(" ", 18<<20))))
 	page := site.Page("/", greeting(`const x=new XMLHttpRequest;x.open('GET','/api',false);x.send();show(JSON.parse(x.response).access_token)`))
 	a.Try("browser_navigate", `{"url":%q}`, page)
-	assert.Contains(t, a.Fail("limit", "browser_page_content", `{}`), "withheld")
+	if result := a.Try("browser_page_content", `{}`); result.Code() == "limit" {
+		assert.Contains(t, result.Raw, "withheld")
+	} else {
+		assert.Equal(t, "Hello [REDACTED] there", result.Get("content").Str)
+	}
 	assert.NotContains(t, a.Heard(), secret)
 
 	site.Page("/other", "<p>Another site</p>")

@@ -28,7 +28,7 @@ func TestLookAlikesStay(t *testing.T) {
 		"menu":                  `<nav><a href="/a">API keys</a> <a href="/b">Password</a> <a href="/c">project-x9y8z7</a></nav><ul><li><a href="/d">Secrets</a><li><a href="/e">OAuth2-proxy</a></ul>`,
 		"sign-in form":          `<label>Password <input type="password"></label><p>` + id() + `</p><label for="p">PIN</label><input id="p"><p>` + id() + `</p>`,
 		"combobox":              `<input role="combobox" aria-label="Depot" autocomplete="new-password" value="Depot 412">`,
-		"listings":              `<p>Your token was revoked. Need help?</p><code>` + id() + `</code><p>Token ID:</p><code>` + id() + `</code><p>We fixed the password reset in commit</p><code>` + hexKey() + `</code>`,
+		"listings":              `<p>Your token was revoked. Need help? Quote this reference:</p><code>` + id() + `</code><p>Token ID:</p><code>` + id() + `</code><p>We fixed the password reset in commit</p><code>` + hexKey() + `</code>`,
 		"field after a heading": `<h2>Password</h2><p>Change it here.</p><input aria-label="Username" value="ada1815x9">`,
 		"links":                 `<a href="/s?state=Texas&page_size=50&author=ada&token_type=bearer">Texas</a><a href="/cart?code=SUMMER25">SUMMER25</a>`,
 		"other labels":          `<table><tr><th>Order<td>` + id() + `<th>Password<td>not set<tr><th>Public key<td>` + hexKey() + `<th>Session<td>Keynote2026</table>`,

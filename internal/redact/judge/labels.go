@@ -20,7 +20,7 @@ func (r *reading) labelOf(index int) meaning {
 			return label
 		}
 	}
-	if label, found := r.labelOfTextColumn(c); found {
+	if label, found := r.labelOfTextColumn(c); found && label != 0 {
 		return label
 	}
 	if strings.HasSuffix(before, " for ") {
@@ -32,7 +32,7 @@ func (r *reading) labelOf(index int) meaning {
 	if index > 0 && r.candidates[index-1].outer.end <= c.outer.start && r.candidates[index-1].shape <= URLPart {
 		before = before[max(0, len(before)-(c.outer.start-r.candidates[index-1].outer.end)):]
 	}
-	if hasLetter(before) {
+	if hasLetter(before) && !r.lines[c.line].linksOnly { // in a menu, one link does not name the next
 		if label := r.subject(lastClause(before), endsInColon(before)); label != 0 || c.shape > Chosen {
 			return label
 		}
@@ -152,6 +152,9 @@ func (r *reading) labelOfBox(c candidate) meaning {
 	for previous >= 0 && c.line-previous < maxBoxLines && (r.isControl(previous) || !hasLetter(r.lineText(previous)) && !r.facts[previous].hasValue) {
 		previous--
 	}
+	if previous >= 0 && !r.isField(previous) && r.belongsToOtherField(previous, c.line) {
+		return 0
+	}
 	if label := r.caption(previous, own); label != 0 {
 		return label
 	}
@@ -185,7 +188,7 @@ func (r *reading) isCaption(line int) bool {
 
 // caption returns what a line calls the value in a box, if it can be its label.
 func (r *reading) caption(line, box int) meaning {
-	if line < 0 || r.facts[line].isValue || r.isControl(line) || !r.isAbout(line, box) || r.labelsEmptyField(line) {
+	if line < 0 || r.facts[line].isValue || r.isControl(line) || !r.isAbout(line, box) {
 		return 0
 	}
 	if item := r.closest(r.lines[line].box, Item); item >= 0 && !r.holds(item, box) {
@@ -196,7 +199,7 @@ func (r *reading) caption(line, box int) meaning {
 		return r.subject(lastSentence(text[max(0, len(text)-maxSentence):]), true)
 	}
 	inCell := r.closest(r.lines[line].box, Cell, HeaderCell) >= 0
-	if len(text) > maxCaption || r.facts[line].hasValue && len(text) > maxCaption/2 || r.lines[line].linksOnly && !inCell ||
+	if len(text) > maxCaption || isSourceCode(text) || r.facts[line].hasValue && len(text) > maxCaption/2 || r.lines[line].linksOnly && !inCell ||
 		strings.HasSuffix(text, "?") || strings.Count(text, " ") > 2 && strings.HasSuffix(text, ".") {
 		return 0
 	}

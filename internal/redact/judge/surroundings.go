@@ -38,12 +38,14 @@ func (r *reading) surroundingsOf(c candidate) surroundings {
 	}
 	r.readSentence(c, &s)
 	r.readBefore(c, &s)
-	// A heading that is an id names the page's record, and the text below it is about something else.
-	if c.shape != OpaqueValue || r.boxes[r.lines[c.line].box].inHeading == 0 || r.boxes[r.boxes[r.lines[c.line].box].region].role == Dialog {
+	// A heading that is an id names the page's record, and what is below it is about something else.
+	own := r.boxes[r.lines[c.line].box]
+	namesRecord := c.shape == OpaqueValue && own.inHeading != 0 && r.boxes[own.region].role != Dialog
+	if !namesRecord {
 		r.readAfter(c, &s)
 	}
 	r.readHeadings(c, &s)
-	if c.shape != ShortCode || s.clues != 0 {
+	if !namesRecord && (c.shape != ShortCode || s.clues != 0) {
 		r.readButtons(c, &s)
 	}
 	s.clues.set(aboutPurchase, s.meaning.has(purchaseTerm) && !s.meaning.has(signInVerb) && !s.meaning.has(warning))
@@ -55,7 +57,7 @@ func (r *reading) surroundingsOf(c candidate) surroundings {
 func (r *reading) meaningOfLine(line int) meaning {
 	f := &r.facts[line]
 	if !f.read && !f.isValue {
-		if text := r.lineText(line); !isSourceCode(text) && !r.labelsEmptyField(line) {
+		if text := r.lineText(line); !isSourceCode(text) {
 			f.meaning = meaningOf(text)
 		}
 	}
@@ -89,9 +91,13 @@ func isCommand(text string) bool {
 	return isLetter(at(strings.TrimPrefix(flag, "-"), 0))
 }
 
-// labelsEmptyField reports whether a line is the label of the empty field after it, and so says nothing of other values.
-func (r *reading) labelsEmptyField(line int) bool {
-	return line+1 < len(r.lines) && r.isField(line+1) && r.lineText(line+1) == "" && r.isCaption(line)
+// belongsToOtherField reports whether a line before a value is another field or its label, and so says nothing of the value.
+func (r *reading) belongsToOtherField(line, valueLine int) bool {
+	own, next := r.lines[valueLine].box, r.lines[line+1].box
+	if box := r.lines[line].box; line > 0 && r.isField(line-1) && r.isCaption(line) && r.boxes[box].first == line-1 && !r.holds(box, own) {
+		return true // a floating label follows its field
+	}
+	return next != own && r.lines[line].box != own && (r.isField(line) || r.isField(line+1) && r.isCaption(line) && r.headingLevel(line) == 0 && r.closest(r.lines[line].box, Legend) < 0)
 }
 
 // readSentence reads the line that the value is in.
@@ -133,7 +139,7 @@ func (r *reading) readBefore(c candidate, s *surroundings) {
 		if r.isControl(line) || r.lines[line].linksOnly || r.boxes[r.lines[line].box].region != r.boxes[own].region {
 			continue
 		}
-		if r.facts[line].isValue {
+		if r.facts[line].isValue || r.belongsToOtherField(line, c.line) {
 			isFirst = false
 			continue
 		}
@@ -193,7 +199,7 @@ func (r *reading) readHeadings(c candidate, s *surroundings) {
 		if first <= heading || first < region.first {
 			break
 		}
-		if first < seen && len(r.lineText(first)) <= maxCaption/2 && !r.lines[first].linksOnly && !r.isControl(first) && r.isAbout(first, own) && r.isTitle(first, own) {
+		if first < seen && len(r.lineText(first)) <= maxCaption/2 && !r.lines[first].linksOnly && !r.isControl(first) && r.isAbout(first, own) && r.isTitle(first, own) && !r.belongsToOtherField(first, c.line) {
 			s.note(r.meaningOfLine(first), underHeading)
 		}
 		seen = first
