@@ -11,7 +11,7 @@ import (
 
 // database defines open(version), and put(value, key), which resolves once the record is committed.
 const database = `const open=(version)=>new Promise((done,fail)=>{const r=indexedDB.open('app',version);
-		r.onupgradeneeded=()=>r.result.createObjectStore(version?'more':'items');r.onsuccess=()=>done(r.result);r.onblocked=r.onerror=fail}),
+		r.onupgradeneeded=()=>r.result.createObjectStore(version?'more':'items');r.onsuccess=()=>done(r.result);r.onerror=fail}),
 	write=async(work)=>{const db=await open(),tx=db.transaction('items','readwrite');work(tx.objectStore('items'));db.close();await new Promise(d=>{tx.oncomplete=d})},
 	put=(value,key)=>write(store=>store.put(value,key));`
 
@@ -32,7 +32,7 @@ func TestSecretsAreLearnedFromIndexedDB(t *testing.T) {
 		prelude := database + `const v=` + computed(secret) + `;`
 		site.Handle("/worker.js", agenttest.Reply("text/javascript", database+`onmessage=e=>put(e.data,'token').then(postMessage)`))
 		site.Page("/frame", `<script>`+prelude+`put(v,'token').then(()=>parent.postMessage(1,'*'))</script>`)
-		openAndWait(a, site.Page("/", greeting(prelude+`(async()=>{`+strings.ReplaceAll(script, "{OTHER}", site.Other)+`;show(v)})()`)))
+		openAndWait(a, site.Page("/", greeting(prelude+`(async()=>{`+strings.ReplaceAll(script, "{OTHER}", site.Other)+`;show(v)})().catch(e=>show(e.type||e))`)))
 		assert.Equal(t, "Hello [REDACTED] there", a.Text(), name)
 		assert.NotContains(t, a.Heard(), secret, name)
 	}

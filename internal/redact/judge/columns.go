@@ -60,7 +60,7 @@ func (r *reading) readHeaders(table int) (headers []meaning) {
 			marked++
 		}
 		for line := b.first; line < b.end && header == 0 && line < b.first+3; line++ {
-			if r.facts[line].isValue || b.role != HeaderCell && (len(r.lineText(line)) > maxCaption/2 || b.end-b.first > 2) {
+			if r.facts[line].isValue || b.role != HeaderCell && (r.isField(line) || len(r.lineText(line)) > maxCaption/2 || b.end-b.first > 2) {
 				return nil
 			}
 			header = r.subject(r.lineText(line), true)
