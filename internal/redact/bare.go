@@ -52,7 +52,7 @@ func (l *layer) bare(p place, k key, start int, tight bool) bool {
 // isCode reports whether a bare value is an expression: a call, a member or
 // the variable that the key is named after.
 func isCode(word string, next byte, name string, isSetting bool) bool {
-	if oneOf(word[0], "!(<>=&|~/+") && !shapes.Opaque(word) || isAny(word, "new", "await", "function", "void", "typeof", "async", "this") {
+	if word == "" || oneOf(word[0], "!(<>=&|~/+") && !shapes.Opaque(word) || isAny(word, "new", "await", "function", "void", "typeof", "async", "this") {
 		return true
 	}
 	n := identifier.end(word, 0)

@@ -51,6 +51,8 @@ var lookAlikes = []string{
 	`textbox "Password" = "[REDACTED]" @ref_a3, textbox "Token name" = "ci", combobox "Secret" = "Production"`,
 	`Password: [REDACTED] and \[REDACTED\] and /r?token=%5BREDACTED%5D&password=[REDACTED:12]`,
 	"| Token | Owner |\n| [REDACTED] | <K> |",
+	"| | Token | Delete? |\n|---|---|---|\n| Add another | | |\n| a | `` | |",
+	"/v1/acl/token/3f8a2c1e-7b94-4d06-a5e3-c92f1b7d8e40?dc=dc1",
 }
 
 // On a page, a person would take these values for credentials. In a log line there is no layout to go by.

@@ -152,6 +152,7 @@ func (l *layer) scan() {
 		state = positions{state.values &^ table.accept.values, state.layouts &^ table.accept.layouts}
 	}
 	l.blockArt()
+	l.quotedPrintable()
 	if !l.learning {
 		l.known()
 	}

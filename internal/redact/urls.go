@@ -249,7 +249,8 @@ func (l *layer) linkToken(start, end int) bool {
 	if dot := strings.LastIndexByte(s[start:end], '.'); dot >= 0 && end-start-dot <= len(".woff2") {
 		return false // a file
 	}
-	if hasSuffixFold(word, "passwords") && isUUID(s[start:end]) {
+	inAPI := containsAny(s[max(0, from-len("/v1/admin/acl/")):from], "/v1/", "/v2/", "/v3/", "/api/")
+	if (hasSuffixFold(word, "passwords") || word == "token" && inAPI) && isUUID(s[start:end]) {
 		return false // a record of a collection
 	}
 	return l.value(place{class: names.Weak, setting: datum, rule: "link-token", escape: '%'}, start, end)

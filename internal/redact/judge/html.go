@@ -170,6 +170,8 @@ func (h *htmlReader) startTag(start int) (end int) {
 	case tag == "input" && kind == "hidden":
 		h.Target("?" + name + "=" + s[value.start:value.end])
 	case tag == "input" && !ShowsValue(kind):
+	case tag == "input" && kind == "password":
+		h.field(start, span{}) // its value is redacted for its place, and says nothing of others
 	case tag == "input":
 		h.field(start, value)
 	case rawTags[tag]:

@@ -87,7 +87,8 @@ func (r *reading) labelInURL(c candidate) meaning {
 		label = subjectOf(strings.TrimSuffix(name, "s"), true)
 	}
 	// /api/tokens/… is the address of a token's record.
-	if strings.HasSuffix(name, "s") && label.has(credential|keyTerm) {
+	isRecord := strings.HasSuffix(name, "s") || isUUID(r.text[c.start:c.end]) && (strings.Contains(url, "/api/") || strings.Contains(url, "/v1/")) && r.text[c.start-1] == '/'
+	if isRecord && label.has(credential|keyTerm) {
 		return thingTerm
 	}
 	if label.has(linkTerm) {
