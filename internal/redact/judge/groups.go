@@ -68,19 +68,31 @@ func spacedGroups(s string, start int) (end int, shape Shape, ok bool) {
 			break
 		}
 	}
-	if groups < 2 || groups < 4 && all(first, isLower) {
+	value := s[start:end]
+	// In a few groups, lower case is more likely words, unless it is hex or digits are mixed into most groups.
+	mixed := groups >= 2 && size >= 4 && count(value, isDigit) > 0 && (strings.Trim(value, "0123456789abcdef ") == "" || mixedGroups(value)*2 > groups)
+	if groups < 2 || groups < 4 && all(first, isLower) && !mixed {
 		return 0, 0, false
 	}
-	value := s[start:end]
 	if all(first, isLower) && (stopWords[first] || count(value, isUpper) > 0 && count(s[start+size:end], isLower) == 0) {
 		return 0, 0, false // a word before the value
 	}
 	joined := strings.ReplaceAll(value, " ", "")
-	if groups < 4 && !all(joined, isDigit) && (count(joined, isLower) > 0 || all(first, isLetter) && shapes.Spelled(first) || size < 4) {
+	if groups < 4 && !mixed && !all(joined, isDigit) && (count(joined, isLower) > 0 || all(first, isLetter) && shapes.Spelled(first) || size < 4) {
 		return 0, 0, false
 	}
 	shape, ok = groupsShape(value, joined, groups)
 	return end, shape, ok
+}
+
+// mixedGroups counts the groups that have both letters and digits.
+func mixedGroups(value string) (n int) {
+	for group := range strings.FieldsSeq(value) {
+		if !all(group, isDigit) && !all(group, isLetter) {
+			n++
+		}
+	}
+	return n
 }
 
 // findAcrossLines finds a value that starts a line and has each of its pieces

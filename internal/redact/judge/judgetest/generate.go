@@ -139,6 +139,7 @@ var shapes = map[kind][]shape{
 	code: {
 		{"six digits", within("7", groups(digits, "", 5), "")},
 		{"two groups", within("4", groups(digits, " ", 2, 3), "")},
+		{"hex in three groups", within("c", groups(hexDigits, " ", 3, 4, 3), "7")},
 		{"letters and digits", within("K7", groups("BCDFGHJKMPQRTVWX2346789", "-", 2, 4), "")},
 	},
 	phrase:  {{"12 words", nounList(12)}, {"24 words", nounList(24)}},
