@@ -3,6 +3,7 @@ BROWSER = $(or $(SEAWALL_BROWSER),$(shell command -v chromium || command -v chro
 
 APP = internal/e2e/jobs/testdata/app
 CLIENT = internal/e2e/serve/testdata/client
+EDITORS = internal/e2e/editors/testdata/libraries
 JSLINT = scripts/jslint
 # npm writes this file at the end of an install.
 INSTALLED = node_modules/.package-lock.json
@@ -41,12 +42,16 @@ mutation:
 	@scripts/need.sh browser
 	$(ON_HEADLESS_SHELL) internal/e2e/leaks/mutate.sh
 
-fixtures: $(APP)/dist $(CLIENT)/$(INSTALLED)
+fixtures: $(APP)/dist $(EDITORS)/dist $(CLIENT)/$(INSTALLED)
 	@scripts/need.sh browser npm ocr xvfb ps
 	@scripts/need.sh headless-shell || echo "The tests will run without it, more slowly."
 
 $(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)
 	cd $(APP) && npm run build
+	@touch $@
+
+$(EDITORS)/dist: $(EDITORS)/$(INSTALLED) $(wildcard $(EDITORS)/src/*)
+	cd $(EDITORS) && npm run build
 	@touch $@
 
 %/$(INSTALLED): %/package.json %/package-lock.json

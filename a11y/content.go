@@ -31,6 +31,20 @@ func (d *Document) HTML(options ContentOptions) (string, error) {
 	return viewOf(d, options.Ref, func(_ *page.Page, root *page.Node) (string, error) { return view.HTML(root, options.Reader) })
 }
 
+// Omission is an element that holds more than the page's text shows, such as a canvas or a virtual list.
+type Omission struct {
+	Ref Ref `json:"ref"`
+	// More says what is left out, and how to get it.
+	More string `json:"more"`
+}
+
+// Omissions returns the first few omissions within an element, or those of the whole page for "".
+func (d *Document) Omissions(within Ref) ([]Omission, error) {
+	return viewOf(d, within, func(_ *page.Page, root *page.Node) ([]Omission, error) {
+		return edge.ConvertAll[Omission](view.Omissions(root)), nil
+	})
+}
+
 // Link is a link of a page. Follow one whose URL is redacted by clicking its Ref.
 type Link struct {
 	Ref    Ref    `json:"ref"`

@@ -40,6 +40,8 @@ type Changes struct {
 type Outcome struct {
 	OK    bool        `json:"ok"`
 	Error *tabs.Error `json:"error,omitempty"`
+	// Note says what a step that did not fail left undone, such as a scroll at the end of a list.
+	Note string `json:"note,omitempty"`
 }
 
 // Do performs steps on a tab, as [Actor.Do] does.
@@ -64,7 +66,7 @@ func (a Actor) Do(ctx context.Context, steps ...Step) (Result, error) {
 		var outcomes []Outcome
 		for _, step := range steps {
 			err := doStep(ctx, r, step)
-			if outcomes = append(outcomes, a.outcome(err)); err != nil {
+			if outcomes = append(outcomes, a.outcome(r, err)); err != nil {
 				return Result{Steps: outcomes}, err
 			}
 		}
@@ -79,7 +81,7 @@ func (a Actor) Batch(ctx context.Context, steps ...Step) (Result, error) {
 		var outcomes []Outcome
 		for _, step := range steps {
 			err := doStep(ctx, r, step)
-			if outcomes = append(outcomes, a.outcome(err)); err == nil {
+			if outcomes = append(outcomes, a.outcome(r, err)); err == nil {
 				continue
 			}
 			r.Tab.Session().Recover(ctx, r.Tab, err)
@@ -123,9 +125,9 @@ func doStep(ctx context.Context, r *act.Runner, step Step) error {
 	return r.Do(ctx, edge.Convert[act.Step](step))
 }
 
-func (a Actor) outcome(err error) Outcome {
+func (a Actor) outcome(r *act.Runner, err error) Outcome {
 	if err == nil {
-		return Outcome{OK: true}
+		return Outcome{OK: true, Note: r.Note}
 	}
 	return Outcome{Error: a.session().Error(err).(*tabs.Error)}
 }

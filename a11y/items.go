@@ -39,6 +39,10 @@ type Item struct {
 	Context string `json:"context,omitempty"`
 	// Withheld marks a frame that could not be read.
 	Withheld bool `json:"withheld,omitempty"`
+	// Covered marks a control behind a modal dialog.
+	Covered bool `json:"covered,omitempty"`
+	// More says what the item leaves out, such as the rows of a virtual list, and how to get it.
+	More string `json:"more,omitempty"`
 	// Children are the items of a dialog or frame, in a [Document.Tree].
 	Children []Item `json:"children,omitempty"`
 }

@@ -11,16 +11,17 @@ type StepType string
 
 // The types of step, with the fields that each takes beside its element.
 const (
-	StepClick      StepType = "click" // Button, Count, Modifiers, OffsetX, OffsetY
-	StepFill       StepType = "fill"  // Text replaces the value; Submit
-	StepKeys       StepType = "keys"  // Text is typed key by key; Submit
-	StepPress      StepType = "press" // Key, Modifiers
-	StepHover      StepType = "hover" // OffsetX, OffsetY
+	StepClick      StepType = "click"   // Button, Count, Modifiers, OffsetX, OffsetY
+	StepFill       StepType = "fill"    // Text replaces the value; Submit
+	StepReplace    StepType = "replace" // Text takes the place of Find; Nth, Submit
+	StepKeys       StepType = "keys"    // Text is typed key by key; Submit
+	StepPress      StepType = "press"   // Key, Modifiers
+	StepHover      StepType = "hover"   // OffsetX, OffsetY
 	StepCheck      StepType = "check"
 	StepUncheck    StepType = "uncheck"
 	StepSelect     StepType = "select" // Value or Values
 	StepScroll     StepType = "scroll" // DX, DY; with neither, into view
-	StepDrag       StepType = "drag"   // To
+	StepDrag       StepType = "drag"   // To, DX, DY
 	StepUpload     StepType = "upload" // Paths
 	StepSubmit     StepType = "submit"
 	StepWait       StepType = "wait"        // Text, URL, State, MS, TimeoutMS
@@ -38,6 +39,10 @@ type Step struct {
 	Label    string `json:"label,omitempty"`
 
 	Text *string `json:"text,omitempty"`
+	// Find is the piece of a field's redacted text to replace. It must occur once, unless Nth says which.
+	Find string `json:"find,omitempty"`
+	// Nth chooses among several matches, from 1.
+	Nth int `json:"nth,omitempty"`
 	// Submit presses Enter afterwards.
 	Submit bool `json:"submit,omitempty"`
 	// Key is a key's name, such as "Enter", "ArrowDown" or "a".
@@ -54,7 +59,7 @@ type Step struct {
 	// Value and Values name options by their value or label.
 	Value  *string  `json:"value,omitempty"`
 	Values []string `json:"values,omitempty"`
-	// DX and DY are distances in CSS pixels.
+	// DX and DY are distances in CSS pixels. A drag counts them from the centre of To, or else from where it starts.
 	DX float64 `json:"dx,omitempty"`
 	DY float64 `json:"dy,omitempty"`
 	// To is the ref, selector or label of where to drop.
@@ -63,8 +68,6 @@ type Step struct {
 	Paths []string `json:"paths,omitempty"`
 	// Name is the name of a secret.
 	Name string `json:"name,omitempty"`
-	// Nth chooses among several matches, from 1.
-	Nth int `json:"nth,omitempty"`
 
 	// URL is a part of the URL to wait for, in which * is a wildcard.
 	URL string `json:"url,omitempty"`
@@ -87,6 +90,8 @@ func (s Step) check() error {
 		return fault.New(fault.InvalidArguments, "button must be left, right or middle.")
 	case s.Count < 0 || s.Count > 3:
 		return fault.New(fault.InvalidArguments, "count must be from 1 to 3.")
+	case s.Nth < 0:
+		return fault.New(fault.InvalidArguments, "nth counts from 1.")
 	case !oneOf(s.State, "visible", "hidden"):
 		return fault.New(fault.InvalidArguments, "state must be visible or hidden.")
 	case !oneOf(s.Dialog, "accept", "dismiss"):

@@ -14,6 +14,7 @@ const (
 	CodeStaleRef         = Code(fault.StaleRef)      // the element is no longer on the page
 	CodeNotFound         = Code(fault.NotFound)      // nothing matches
 	CodeNotActionable    = Code(fault.NotActionable) // the element is hidden, covered or disabled
+	CodeNotApplied       = Code(fault.NotApplied)    // the page did not take the input
 	CodeNoSuchTab        = Code(fault.NoSuchTab)
 	CodeNoSuchSession    = Code(fault.NoSuchSession)
 	CodeNoCapture        = Code(fault.NoCapture) // the tab is not being recorded

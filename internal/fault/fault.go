@@ -17,6 +17,7 @@ const (
 	StaleRef         Code = "stale_ref"
 	NotFound         Code = "not_found"
 	NotActionable    Code = "not_actionable"
+	NotApplied       Code = "not_applied"
 	NoSuchTab        Code = "no_such_tab"
 	NoSuchSession    Code = "no_such_session"
 	NoCapture        Code = "no_capture"

@@ -31,6 +31,9 @@ func (s *sanitizer) findFields(d *Doc) {
 			if marks[n.ID()]&MarkSensitive != 0 || n.Style.Bullets || s.isTelling(n) || s.engine.IsEntered(d.Origin, n.FieldID(), n.Text) {
 				n.flags |= sensitive
 			}
+			if e := n.CodeEditor(); e != nil && n.Sensitive() {
+				e.Content.flags |= sensitive
+			}
 			if n.IsCodeBox() {
 				boxes = append(boxes, n)
 			}

@@ -23,6 +23,7 @@ const (
 	MarkLearned                       // a script whose text was learned
 	MarkFilledSecret                  // a field that was given a named secret
 	MarkJudged                        // it has held a credential, known by its context
+	MarkDrewSecret                    // the input of a code editor that has drawn a secret
 )
 
 // RefLookup finds the node that a ref was given to, or fails with ErrStaleRef.

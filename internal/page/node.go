@@ -40,6 +40,7 @@ type Doc struct {
 	labels      map[*Node][]*Node
 	addresses   map[*Node]string // raw targets of links, forms and images
 	cuts        map[*Node][]Cut
+	editors     map[*Node]*CodeEditor // by input element and by content
 	contentSize Rect
 }
 
@@ -62,7 +63,7 @@ type Style struct {
 	Image            bool // its background or its content is an image file
 }
 
-type flags uint16
+type flags uint32
 
 const (
 	isText flags = 1 << iota
@@ -77,6 +78,8 @@ const (
 	redactedAttr
 	holdsRedaction // it or something in it
 	holdsControl
+	holdsCard // something with text that has a pointer cursor or a listener of its own
+	holdsText
 )
 
 // Node is an element, a run of text or a pseudo-element, in the flat tree.

@@ -120,6 +120,7 @@ func (p *parser) document(fields map[string]gjson.Result) (*Doc, map[int]int) {
 	p.layout(d, members(fields["layout"]))
 	d.Viewport = Rect{fields["scrollOffsetX"].Num, fields["scrollOffsetY"].Num, d.Root.Box.W, d.Root.Box.H}
 	d.contentSize = Rect{W: fields["contentWidth"].Num, H: fields["contentHeight"].Num}
+	d.findCodeEditors()
 	return d, rare(columns["contentDocumentIndex"])
 }
 

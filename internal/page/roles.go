@@ -145,7 +145,7 @@ func (n *Node) IsEditor() bool {
 
 // TakesText reports whether a person could type into the node.
 func (n *Node) TakesText() bool {
-	return textTypes[n.InputType()] || n.Tag == "textarea" || n.IsEditor()
+	return textTypes[n.InputType()] || n.Tag == "textarea" || n.IsEditor() || n.CodeEditor() != nil
 }
 
 // IsControl reports whether the node's role is one that a person operates.
@@ -161,7 +161,7 @@ func (n *Node) IsControl() bool {
 	}
 }
 
-// IsClickable reports whether a node with no telling role seems to react to the pointer.
+// IsClickable reports whether a node with no role of a control seems to react to the pointer.
 func (n *Node) IsClickable() bool {
 	if !n.IsElement() || n.Tag == "html" || n.Tag == "body" || n.Tag == "label" || n.Box.Empty() {
 		return false
@@ -177,15 +177,21 @@ func (n *Node) IsClickable() bool {
 	}
 	// A listener on a container only catches what bubbles up from inside it.
 	index, err := strconv.Atoi(n.Attr("tabindex"))
-	return (n.is(listens) || (err == nil && index >= 0)) && !n.is(holdsControl) && (n.Has("onclick") || len(n.Content(201)) <= 200)
+	return (n.is(listens) || (err == nil && index >= 0)) && !n.is(holdsControl|holdsCard) && (n.Has("onclick") || len(n.Content(201)) <= 200)
 }
 
-// markControls notes which nodes have a control or a heading in them.
+// markControls notes which nodes have a control in them, or something else that a click is meant for.
 func (d *Doc) markControls() {
 	for i := len(d.nodes) - 1; i > 0; i-- {
 		n := &d.nodes[i]
 		if n.is(holdsControl) || (n.Visible() && (n.IsControl() || n.IsFrame())) {
 			n.Parent.flags |= holdsControl
+		}
+		if n.is(holdsText) || n.is(isText) && n.Visible() && strings.TrimSpace(n.Text) != "" {
+			n.Parent.flags |= holdsText
+		}
+		if n.is(holdsCard) || n.is(holdsText) && n.Visible() && n.Tag != "label" && (n.is(listens) || n.Style.Pointer && !n.Parent.Style.Pointer) {
+			n.Parent.flags |= holdsCard
 		}
 	}
 }
@@ -198,7 +204,8 @@ func (n *Node) Concealed() bool {
 // MayBeEdited reports whether keys could change the node, as far as the model can tell.
 func (n *Node) MayBeEdited() bool {
 	e := n.Element()
-	return e.IsField() || e.is(listens) || e.Closest((*Node).IsEditor) != nil
+	return e.IsField() || e.is(listens) || e.EnclosingCodeEditor() != nil ||
+		e.Closest(func(a *Node) bool { return a.IsEditor() || a.IsCustomTextbox() }) != nil
 }
 
 // IsCell reports whether the node is a cell or a header of a table or grid.

@@ -207,6 +207,7 @@ func (s *sanitizer) redact(d *Doc, texts []runs) {
 		}
 	}
 	d.index()
+	d.markCodeEditors()
 	d.prune()
 }
 

@@ -83,6 +83,8 @@ func (n *Node) OptionValue() string {
 // Value is what a control shows as its value.
 func (n *Node) Value() string {
 	switch role := n.Role(); {
+	case n.drawnElsewhere():
+		return n.CodeEditor().Text()
 	case n.Tag == "select" && !n.Sensitive():
 		var chosen []string
 		for _, o := range n.Options() {
@@ -103,7 +105,7 @@ func (n *Node) Value() string {
 		}
 		return n.Attr("aria-valuenow")
 	case role == "textbox" || role == "searchbox" || n.IsEditor() || (role == "combobox" && !n.is(holdsControl)):
-		return n.Lines()
+		return n.entry()
 	}
 	return ""
 }

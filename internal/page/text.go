@@ -73,6 +73,8 @@ type Flow struct {
 	limit   int
 	visits  int
 	skip    func(*Node) bool
+	// skipGenerated leaves out the text of ::before and ::after.
+	skipGenerated bool
 }
 
 type source struct {
@@ -93,7 +95,7 @@ func (f *Flow) Add(n *Node) {
 	switch {
 	case !n.Rendered() || n.Tag == "::marker":
 	case n.IsText():
-		if n.Visible() {
+		if n.Visible() && (!f.skipGenerated || !n.is(isPseudo)) {
 			f.Write(n, n.Text)
 		}
 	case f.skip != nil && f.skip(n):
@@ -107,16 +109,30 @@ func (f *Flow) Add(n *Node) {
 			f.Break('\n')
 		case f.Whole && n.IsFrame():
 			f.Write(n, "[frame withheld: it could not be read]")
-		case f.Whole && n.IsField() && n.Visible():
+		case f.Whole && n.IsField() && n.Visible() && !n.drawnElsewhere():
 			if f.Write(n, n.Value()); n.Role() == "button" {
 				f.Write(n, n.Name())
 			}
+		case f.Whole && n.CodeEditorOfLines() != nil && n.CodeEditorOfLines().Known():
+			f.addLines(n.CodeEditorOfLines())
 		case !n.IsField():
 			for c := n.First; c != nil && !f.full(); c = c.Next {
 				f.Add(c)
 			}
 		}
 		f.Around(n)
+	}
+}
+
+// addLines appends a code editor's lines, blank ones too, without its gutters.
+func (f *Flow) addLines(e *CodeEditor) {
+	f.Break('\n')
+	for i, line := range e.Lines() {
+		if f.gap != 0 && len(f.text) > 0 || i > 0 {
+			f.text = append(f.text, '\n')
+		}
+		f.sources = append(f.sources, source{len(f.text), line})
+		f.text, f.gap = append(f.text, line.LineText()...), 0
 	}
 }
 
@@ -142,14 +158,17 @@ func (f *Flow) Break(gap byte) {
 
 // Write appends text that n shows.
 func (f *Flow) Write(n *Node, text string) {
-	first := true
+	first, indent := true, 0
+	if (f.gap == '\n' || len(f.text) == 0) && (strings.HasPrefix(text, "\u00a0\u00a0") || strings.HasPrefix(text, "\u00a0 \u00a0")) {
+		indent = len(text) - len(strings.TrimLeft(text, "\u00a0 ")) // a line that is indented with no-break spaces
+	}
 	for i := 0; i < len(text) && !f.full(); i++ {
 		c := text[i]
 		if strings.HasPrefix(text[i:], "\u00a0") {
 			c = ' '
 			i++
 		}
-		if (c == ' ' || c == '\n' || c == '\t' || c == '\r') && !n.Style.KeepsLines {
+		if (c == ' ' || c == '\n' || c == '\t' || c == '\r') && !n.Style.KeepsLines && i >= indent {
 			f.Break(' ')
 			continue
 		}

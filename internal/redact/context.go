@@ -53,6 +53,9 @@ func (l Learner) learnVerdict(v judge.Verdict) {
 	}
 }
 
+// MentionsCredential reports whether a text can be the context that makes a credential of a value near it.
+func MentionsCredential(text string) bool { return judge.IsContext(text) }
+
 func ungrouped(value string) string { return strings.NewReplacer(" ", "", "-", "").Replace(value) }
 
 // Message is Text for what is written for a person to read, such as a dialog's

@@ -1,34 +1,24 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/clip"
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
 
 const listedOptions = 40
 
-// nearOption parks a drop-down just before an option, without an event, so that one arrow key chooses it for real.
-// On a Mac that key opens the list instead.
-const nearOption = `function (index) {
-	this.focus();
-	if (this.multiple || this.size > 1 || this.selectedIndex === index || navigator.platform.startsWith("Mac") ||
-		this.getRootNode().activeElement !== this || getComputedStyle(this).appearance === "base-select") return false;
-	this.selectedIndex = index - 1;
-	return true;
-}`
-
-const setOptions = `function (indexes) {
-	const options = [...this.options];
-	if (options.every((option, i) => option.selected === indexes.includes(i))) return;
-	options.forEach((option, i) => { option.selected = indexes.includes(i) });
-	this.dispatchEvent(new Event("input", {bubbles: true, composed: true}));
-	this.dispatchEvent(new Event("change", {bubbles: true}));
-}`
+var (
+	parkSelectScript = script("park-select")
+	isParkedScript   = script("is-parked")
+	setOptionsScript = script("set-options")
+)
 
 func (r *Runner) choose(ctx context.Context, s Step) error {
 	wanted := s.Values
@@ -38,10 +28,14 @@ func (r *Runner) choose(ctx context.Context, s Step) error {
 	if (s.Value == nil) == (s.Values == nil) {
 		return invalid("A select step needs either value or values.")
 	}
-	var custom *page.Node
+	var custom, native *page.Node
+	var before *page.Page
 	err := r.on(ctx, s, func(n *page.Node, _ int) error {
 		list := controlOf(n)
-		if !isList(list) {
+		if standIn := list.StandIn(); standIn != nil && list.Tag == "select" && !list.Visible() {
+			list = cmp.Or(only(standIn, isList), list)
+		}
+		if before = r.Page; !isList(list) {
 			if list = only(n, isList); list == nil {
 				return wrongKind(n, "a drop-down, combobox or list box")
 			}
@@ -56,6 +50,7 @@ func (r *Runner) choose(ctx context.Context, s Step) error {
 			custom = list
 			return nil
 		}
+		native = list
 		return r.chooseNative(ctx, list, wanted)
 	})
 	for i := 0; i < len(wanted) && custom != nil && err == nil; i++ {
@@ -63,10 +58,37 @@ func (r *Runner) choose(ctx context.Context, s Step) error {
 			err = r.settle(ctx)
 		}
 	}
-	if err != nil || custom == nil {
+	if err == nil && custom != nil {
+		native, err = custom.Backing(), r.closeList(ctx, custom.Ref())
+	}
+	if err != nil || native == nil {
 		return err
 	}
-	return r.closeList(ctx, custom.Ref())
+	return r.confirmChosen(ctx, before, native, wanted)
+}
+
+// confirmChosen fails if the page put a select element back as it was, and did nothing else.
+// A menu of actions puts itself back too, once it has acted.
+func (r *Runner) confirmChosen(ctx context.Context, before *page.Page, list *page.Node, wanted []string) error {
+	if !r.settled {
+		if err := r.settle(ctx); err != nil {
+			return err
+		}
+	}
+	now := r.current(list)
+	if now == nil || now.Sensitive() {
+		return nil
+	}
+	var chosen []named
+	for _, o := range now.Options() {
+		if o.Selected() {
+			chosen = append(chosen, named{o, o.OptionValue()}, named{o, o.OptionLabel()})
+		}
+	}
+	if slices.ContainsFunc(wanted, func(value string) bool { return len(byName(chosen, value)) == 0 }) && r.hadNoEffect(before) {
+		return fault.New(fault.NotApplied, "The page did not keep the choice: the list holds %q.", clip.Text(now.Value(), 200))
+	}
+	return nil
 }
 
 func isList(n *page.Node) bool {
@@ -91,7 +113,7 @@ func (r *Runner) chooseSuggested(ctx context.Context, field *page.Node, options 
 	if len(found) == 0 || found[0].HoldsRedaction() {
 		return noSuchOption(options, (*page.Node).OptionValue)
 	}
-	return r.replace(ctx, field, found[0].OptionValue())
+	return r.enter(ctx, field, found[0].OptionValue())
 }
 
 func (r *Runner) chooseNative(ctx context.Context, list *page.Node, wanted []string) error {
@@ -119,7 +141,7 @@ func (r *Runner) chooseNative(ctx context.Context, list *page.Node, wanted []str
 	}
 	live := browser.Of(list.Doc)
 	if len(indexes) == 1 {
-		parked, err := live.CallOn(ctx, list.ID(), nearOption, browser.Value(indexes[0]))
+		parked, err := live.CallOn(ctx, list.ID(), parkSelectScript, browser.Value(indexes[0]))
 		if err != nil {
 			return err
 		}
@@ -128,11 +150,11 @@ func (r *Runner) chooseNative(ctx context.Context, list *page.Node, wanted []str
 				return err
 			}
 			// Only if the key did not arrive is there more to do: a page may well have set another value since.
-			if stuck, _ := live.CallOn(ctx, list.ID(), `function (i) { return this.selectedIndex === i - 1 && i > 0 || this.selectedIndex < 0 }`, browser.Value(indexes[0])); !stuck.Bool() {
+			if stuck, _ := live.CallOn(ctx, list.ID(), isParkedScript, browser.Value(indexes[0])); !stuck.Bool() {
 				return nil
 			}
 		}
 	}
-	_, err := live.CallOn(ctx, list.ID(), setOptions, browser.Value(indexes))
+	_, err := live.CallOn(ctx, list.ID(), setOptionsScript, browser.Value(indexes))
 	return err
 }

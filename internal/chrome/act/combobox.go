@@ -1,10 +1,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"time"
 
-	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
@@ -12,8 +12,8 @@ import (
 
 // chooseCustom operates a list that the page draws itself: open it, narrow it if need be, click the option.
 func (r *Runner) chooseCustom(ctx context.Context, list *page.Node, wanted string) error {
-	aim := Step{Type: "select", Ref: list.Ref()}
-	err := r.on(ctx, aim, func(n *page.Node, try int) error {
+	target := Step{Type: "select", Ref: list.Ref()}
+	err := r.on(ctx, target, func(n *page.Node, try int) error {
 		if n.Role() == "listbox" || n.Attr("aria-expanded") == "true" {
 			return nil
 		}
@@ -24,13 +24,14 @@ func (r *Runner) chooseCustom(ctx context.Context, list *page.Node, wanted strin
 	}
 	var offered error
 	var most []*page.Node // the fullest list that was shown
-	typable := list.TakesText() && !list.Has("readonly")
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	search := r.searchBox(ctx, list)
+	typable := search != nil
 	pick := func(limit time.Duration) error {
-		if err := r.settle(ctx); err != nil {
-			return err
-		}
 		return r.retry(ctx, limit, func(try int) error {
-			options, label := r.customOptions(aim.Ref)
+			options, label := r.customOptions(target.Ref)
 			var names []named
 			for _, o := range options {
 				names = append(names, named{o, label(o)}, named{o, o.Attr("data-value")})
@@ -45,23 +46,51 @@ func (r *Runner) chooseCustom(ctx context.Context, list *page.Node, wanted strin
 				most = options
 			}
 			if offered = noSuchOption(most, label); len(options) > 0 && !typable { // a virtual list draws only what is in view
-				_, _ = browser.Of(list.Doc).CallOn(ctx, options[0].ID(), pageDown)
+				_, _ = callOn(ctx, options[0], pageDownScript) // the list may have been drawn anew
 			}
 			return offered
 		})
 	}
 	if !typable {
-		return pick(patience)
+		return pick(elementTimeout)
 	}
 	if err := pick(0); !fault.Is(err, fault.NotActionable) {
 		return err
 	}
 	if offered != nil {
-		if err := r.on(ctx, aim, func(n *page.Node, _ int) error { return r.replace(ctx, n, wanted) }); err != nil {
+		if err := r.on(ctx, Step{Type: "select", Ref: search.Ref()}, func(n *page.Node, _ int) error { return r.enter(ctx, n, wanted) }); err != nil {
 			return err
 		}
 	}
-	return pick(patience)
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	return pick(elementTimeout)
+}
+
+// searchBox returns the field that narrows a list that has just been opened, or nil: the list's
+// own input, or the empty search box that it has given the focus to.
+func (r *Runner) searchBox(ctx context.Context, list *page.Node) *page.Node {
+	if list.TakesText() {
+		if list.Has("readonly") {
+			return nil
+		}
+		return list
+	}
+	if list.Role() == "listbox" {
+		return nil
+	}
+	isSearch := func(n *page.Node) bool {
+		return n.Tag == "input" && n.TakesText() && n.Visible() && !n.Has("readonly") && !n.Sensitive() && n.Text == "" &&
+			(n.Role() == "searchbox" || n.Has("aria-autocomplete"))
+	}
+	if focused := r.focusedField(ctx); focused != nil && isSearch(focused) {
+		return focused
+	}
+	// A list may fail to focus its search box, which then still names the options as its own.
+	now := cmp.Or(r.current(list), list)
+	popup := cmp.Or(now.Attr("aria-controls"), now.Attr("aria-owns"))
+	return only(now.Doc.Root, func(n *page.Node) bool { return popup != "" && n.Attr("aria-controls") == popup && isSearch(n) })
 }
 
 // customOptions returns the options that a list shows, and how they are named.
@@ -104,9 +133,4 @@ func (r *Runner) closeList(ctx context.Context, ref string) error {
 	return nil
 }
 
-// pageDown moves the list that this option is in on by its own height.
-const pageDown = `function () {
-	for (let box = this.parentElement, level = 0; box && box !== document.body && level < 5; box = box.parentElement, level++) {
-		if (box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== "visible") return void (box.scrollTop += box.clientHeight);
-	}
-}`
+var pageDownScript = script("page-down")

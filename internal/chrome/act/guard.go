@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
@@ -12,32 +13,20 @@ import (
 // A secret that is edited or moved in part is no longer recognised, so keys may do neither.
 
 var (
-	errEditsSecret  = fault.New(fault.Blocked, "That field holds a secret, which cannot be edited in part. Replace the whole value with fill or browser_type.")
-	errCopiesSecret = fault.New(fault.Blocked, "The selection holds a secret, which cannot be copied or cut.")
+	errEditsSecret  = fault.New(fault.Blocked, "That field holds a secret, so it takes no keys. Change the text beside the secret with a replace step, or the whole value with fill.")
+	errCopiesSecret = fault.New(fault.Blocked, "The selection holds a secret, which cannot be copied or cut. To carry it to another field, use browser_keep_secret.")
 )
 
-// exposure says whether keys would go to this node, and whether it is selected.
-// A code editor takes its keys in a tiny textarea beside the text that it draws.
-const exposure = `function () {
-	const element = this instanceof Element ? this : this.parentElement ?? this.getRootNode().host, root = this.getRootNode();
-	const active = root.activeElement ?? (document.designMode === "on" ? document.body : null);
-	let selected = false;
-	for (let node = this; node; node = node.getRootNode().host) {
-		const selection = node.getRootNode().getSelection?.();
-		selected ||= selection?.type === "Range" && selection.getRangeAt(0).intersectsNode(node);
-	}
-	return {
-		typedInto: !!active && ((active === element && !!active.select) || (active.isContentEditable && active.contains(element))),
-		proxied: active?.localName === "textarea" && active !== element && active.offsetHeight <= 24 &&
-			getComputedStyle(active).position === "absolute" && !!active.parentElement?.parentElement?.contains(element),
-		selected,
-	};
-}`
+var (
+	exposureScript = script("exposure")
+	deselectScript = script("deselect")
+)
 
 // mayBeProxy reports whether a field is small enough to be a code editor's.
 func mayBeProxy(n *page.Node) bool { return n.Tag == "textarea" && n.Rendered() && n.Box.H <= 24 }
 
-// secrets returns the nodes that show redacted text: all, or those that keys might change.
+// secrets returns the nodes that show redacted text, all or only those that keys might change,
+// and the inputs of the code editors that hold some.
 func (r *Runner) secrets(editable bool) (nodes []*page.Node) {
 	hiddenInput := map[*page.Doc]bool{}
 	for n := range r.Page.Nodes() {
@@ -49,6 +38,8 @@ func (r *Runner) secrets(editable bool) (nodes []*page.Node) {
 		shows := n.Redacted() && n.Rendered() && (n.Tag == "" || (n.IsField() && redact.HasMarker(n.Text)))
 		if shows && (!editable || n.MayBeEdited() || hiddenInput[n.Doc]) {
 			nodes = append(nodes, n)
+		} else if editor := n.CodeEditor(); editor != nil && editor.MayHoldSecret() {
+			nodes = append(nodes, n)
 		}
 	}
 	return nodes
@@ -57,7 +48,7 @@ func (r *Runner) secrets(editable bool) (nodes []*page.Node) {
 // exposed returns the first of the nodes for which one of exposure's answers is true, or nil.
 func exposed(ctx context.Context, nodes []*page.Node, answers ...string) (*page.Node, error) {
 	for _, n := range nodes {
-		state, err := browser.Of(n.Doc).CallOn(ctx, n.ID(), exposure)
+		state, err := browser.Of(n.Doc).CallOn(ctx, n.ID(), exposureScript)
 		if err != nil && !fault.Is(err, fault.StaleRef) {
 			return nil, err
 		}
@@ -76,41 +67,23 @@ func (r *Runner) guardKey(ctx context.Context, guarded []*page.Node, k key, modi
 	switch {
 	case n == nil:
 		return err
-	case k.name == "Escape", n.Tag == "input" && k.name == "Enter", n.IsField() && k.name == "Tab" && modifiers&^shift == 0:
+	case k.name == "Escape", n.Tag == "input" && k.name == "Enter", n.IsField() && n.CodeEditor() == nil && k.name == "Tab" && modifiers&^shift == 0:
 		return nil
 	}
 	return errEditsSecret
 }
 
-// guardProxy refuses to fill a code editor that shows a secret: the text would go in at its caret.
-func (r *Runner) guardProxy(ctx context.Context, field *page.Node) error {
-	if !mayBeProxy(field) {
-		return nil
-	}
-	n, err := exposed(ctx, r.secrets(true), "proxied")
-	if n != nil {
-		return fault.New(fault.Blocked, "That editor shows a secret, and its text cannot be replaced whole from outside.")
-	}
-	return err
-}
-
-// deselect leaves no selection, and a field's caret at its end.
-const deselect = `function () {
-	if (this.selectionStart != null) this.setSelectionRange(this.value.length, this.value.length);
-	else getSelection().removeAllRanges();
-}`
-
 // deselectSecrets drops a selection or caret that reaches into a secret, which a page's own buttons could then move or split.
 func (r *Runner) deselectSecrets(ctx context.Context) {
 	if n, _ := exposed(ctx, r.secrets(false), "selected", "typedInto"); n != nil {
-		_, _ = browser.Of(n.Doc).CallOn(ctx, n.ID(), deselect) // the page may have gone on
+		_, _ = browser.Of(n.Doc).CallOn(ctx, n.ID(), deselectScript) // the page may have gone on
 	}
 }
 
 // deselectAll leaves nothing to drag along.
 func (r *Runner) deselectAll(ctx context.Context) {
 	for _, d := range r.Page.Docs {
-		_, _ = browser.Of(d).Call(ctx, `() => getSelection().removeAllRanges()`) // a frame may have gone on
+		_, _ = browser.Of(d).Call(ctx, deselectScript) // a frame may have gone on
 	}
 }
 
@@ -130,6 +103,9 @@ func editsSecret(n *page.Node) bool {
 		if around.IsEditor() {
 			n = around
 		}
+	}
+	if editor := cmp.Or(n.CodeEditor(), n.EnclosingCodeEditor()); editor != nil && editor.MayHoldSecret() {
+		return true
 	}
 	return drawsSecret(n, true)
 }

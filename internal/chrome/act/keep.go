@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -13,8 +12,7 @@ import (
 	"github.com/seawall/seawall/internal/page"
 )
 
-//go:embed scripts/secret-location.js
-var secretLocationScript string
+var secretLocationScript = script("secret-location")
 
 // copyWord matches "copy" in the languages and class names that buttons use, but not "copyright".
 var copyWord = regexp.MustCompile(`(?i)cop(y([^r]|$)|i[ae])|kop[ií]|clipboard|копир|复制|複製|コピー|복사`)

@@ -10,13 +10,9 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
-
-// maxKeystrokes keeps a keys step within a call's time.
-const maxKeystrokes = 2000
 
 // The protocol's modifier bits.
 const (
@@ -56,6 +52,9 @@ var namedKeys = func() map[string]key {
 	for name, code := range codes {
 		keys[strings.ToLower(name)] = key{name: name, code: name, keyCode: code}
 	}
+	for alias, name := range map[string]string{"esc": "escape", "return": "enter", "del": "delete", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright"} {
+		keys[alias] = keys[name]
+	}
 	return keys
 }()
 
@@ -72,7 +71,7 @@ func keyFor(c rune) (key, int) {
 		info := input.Key(c).Info()
 		k.code, k.keyCode = info.Code, info.KeyCode
 	}
-	if c >= 'A' && c <= 'Z' {
+	if c >= 'A' && c <= 'Z' || strings.ContainsRune(`~!@#$%^&()_{}|:"<>?`, c) {
 		return k, shift
 	}
 	return k, 0
@@ -105,14 +104,18 @@ func parseKey(name string, modifiers []string) (key, int, error) {
 	return k, bits | needed, err
 }
 
+// editingCommands makes these shortcuts work with Control and with Meta on every system. The inner key says whether Shift is held.
+var editingCommands = map[string]map[bool]string{"KeyA": {false: "selectAll"}, "KeyZ": {false: "undo", true: "redo"}}
+
 func (r *Runner) stroke(ctx context.Context, k key, modifiers int) error {
 	event := proto.InputDispatchKeyEvent{Type: "rawKeyDown", Modifiers: modifiers, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.keyCode}
 	if k.text != "" && modifiers&^shift == 0 {
 		event.Type, event.Text, event.UnmodifiedText = "keyDown", k.text, k.text
 	}
-	if k.code == "KeyA" && (modifiers == control || modifiers == meta) {
-		event.Commands = []string{"selectAll"} // on every system, whichever of the two is its own
+	if command := editingCommands[k.code][modifiers&shift != 0]; command != "" && (modifiers&^shift == control || modifiers&^shift == meta) {
+		event.Commands = []string{command}
 	}
+	r.settled = false
 	if err := r.Tab.Main().Do(ctx, event); err != nil {
 		return err
 	}
@@ -120,9 +123,11 @@ func (r *Runner) stroke(ctx context.Context, k key, modifiers int) error {
 	return r.Tab.Main().Do(ctx, event)
 }
 
+var caretIntoScript = script("caret-into")
+
 // focusOn moves the focus to the step's element, if it names one, and returns that element.
 func (r *Runner) focusOn(ctx context.Context, s Step) (focused *page.Node, err error) {
-	if !s.aimed() {
+	if !s.hasTarget() {
 		return nil, nil
 	}
 	err = r.on(ctx, s, func(n *page.Node, _ int) error {
@@ -136,73 +141,15 @@ func (r *Runner) focusOn(ctx context.Context, s Step) (focused *page.Node, err e
 			return err
 		}
 		err := focus(ctx, focused, false)
+		if err == nil && focused != n && n.Within(focused) && n.EditingHost() == focused {
+			_, err = callOn(ctx, n, caretIntoScript)
+		}
 		if s.Type == "press" && fault.Is(err, fault.NotActionable) && (n.Role() == "dialog" || n.Role() == "alertdialog" || n.Role() == "menu") {
 			return nil // these take keys through what has the focus in them
 		}
 		return err
 	})
 	return focused, err
-}
-
-func (r *Runner) keys(ctx context.Context, s Step) error {
-	if s.Text == nil || *s.Text == "" {
-		return invalid("A keys step needs text.")
-	}
-	text := strings.ReplaceAll(*s.Text, "\r\n", "\n")
-	if utf8.RuneCountInString(text) > maxKeystrokes || strings.ContainsFunc(text, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }) {
-		return invalid("A keys step takes at most %d printable characters, newlines and tabs. Use fill for long text, and press for other keys.", maxKeystrokes)
-	}
-	field, err := r.focusOn(ctx, s)
-	if err != nil {
-		return err
-	}
-	guarded := r.secrets(true)
-	// A tab or a newline may move the focus, so each part has a field of its own.
-	for text != "" {
-		end := strings.IndexAny(text, "\t\n") + 1
-		if end == 0 {
-			end = len(text)
-		}
-		if err := r.typeKeys(ctx, guarded, field, text[:end]); err != nil {
-			return err
-		}
-		field, text = nil, text[end:]
-	}
-	return nil
-}
-
-// typeKeys types text into the field that has the focus, which is looked for if nil.
-func (r *Runner) typeKeys(ctx context.Context, guarded []*page.Node, field *page.Node, text string) error {
-	for i, c := range text {
-		k, modifiers := keyFor(c)
-		if err := r.guardKey(ctx, guarded, k, modifiers); err != nil {
-			return err
-		}
-		if entry := strings.TrimRight(text, "\t\n"); i == 0 && entry != "" {
-			if r.typed.Text(entry); field == nil {
-				field = r.focusedSensitive(ctx)
-			}
-			if field != nil {
-				r.entering(field, entry)
-			}
-		}
-		if err := r.stroke(ctx, k, modifiers); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// focusedSensitive returns the sensitive field that has the focus, or nil.
-func (r *Runner) focusedSensitive(ctx context.Context) *page.Node {
-	for n := range r.Page.Nodes() {
-		if n.Sensitive() && n.TakesText() && n.Visible() {
-			if has, _ := browser.Of(n.Doc).CallOn(ctx, n.ID(), `function () { return this.matches(":focus") }`); has.Bool() {
-				return n
-			}
-		}
-	}
-	return nil
 }
 
 // pressEnter ends a step that has submit. Only a fill has replaced what the field held.
@@ -225,7 +172,7 @@ func (r *Runner) press(ctx context.Context, s Step) error {
 		return err
 	}
 	if command := clipboardCommand(k, modifiers); command != "" {
-		return r.useClipboard(ctx, command)
+		return r.useClipboard(ctx, command, k, modifiers)
 	}
 	if err := r.guardKey(ctx, r.secrets(true), k, modifiers); err != nil {
 		return err

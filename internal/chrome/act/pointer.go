@@ -15,17 +15,22 @@ import (
 	"github.com/seawall/seawall/internal/page/view"
 )
 
+var isHoveredScript = script("is-hovered")
+
 var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
 
 func (r *Runner) mouse(ctx context.Context, kind proto.InputDispatchMouseEventType, p point, event proto.InputDispatchMouseEvent) error {
-	event.Type, event.X, event.Y = kind, p.x, p.y
+	event.Type, event.X, event.Y, r.settled = kind, p.x, p.y, false
 	return r.Tab.Main().Do(ctx, event)
 }
 
 // pointAt moves the pointer onto an element. The page gets a move with its next frame,
 // or at once when a press follows, so one that a press is to follow is not awaited.
 func (r *Runner) pointAt(ctx context.Context, n *page.Node, s Step, try int) (point, error) {
-	p, err := r.aim(ctx, n, s, try, false)
+	if editor := n.CodeEditor(); editor != nil && !n.IsEditor() { // its input is out of sight
+		n = editor.Root
+	}
+	p, err := r.locate(ctx, n, s, try, false)
 	if err != nil {
 		return p, err
 	}
@@ -37,7 +42,7 @@ func (r *Runner) pointAt(ctx context.Context, n *page.Node, s Step, try int) (po
 		return p, err
 	}
 	// The browser routes the pointer to a cross-site frame by what it last drew, which may lag.
-	arrived, err := browser.Of(n.Doc).CallOn(ctx, n.ID(), `function () { return this.matches(":hover") || this.parentElement?.matches(":hover") }`)
+	arrived, err := callOn(ctx, n, isHoveredScript)
 	if err == nil && !arrived.Bool() {
 		err = unusable("The pointer does not reach the element's frame yet. Try again.")
 	}
@@ -68,6 +73,9 @@ func (r *Runner) clickOn(ctx context.Context, n *page.Node, s Step, try int) err
 	}
 	if err := usable(n); err != nil {
 		return err
+	}
+	if !s.hasOffset() && try == 0 {
+		n = view.ClickPart(n)
 	}
 	modifiers, err := modifierBits(s.Modifiers)
 	if err != nil {
@@ -100,7 +108,7 @@ func (r *Runner) clickOn(ctx context.Context, n *page.Node, s Step, try int) err
 // mayPaste reports whether a middle click could land in a field, or move the focus to one.
 func mayPaste(n *page.Node) bool {
 	for inner := range n.Subtree() {
-		if controlOf(inner).IsField() || inner.IsEditor() || inner.IsFrame() {
+		if controlOf(inner).IsField() || inner.TakesText() || inner.IsFrame() {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 )
-
-//go:embed hasfocus.js
-var hasFocusScript string
 
 // putBack returns the step with the value of each [HIDDEN:n] in the text that
 // it types. It refuses a step that would type a marker.
@@ -55,7 +51,7 @@ func (r *Runner) putBackText(ctx context.Context, s Step) (Step, error) {
 		return s, invalid("A tab or a newline may move the focus, so no hidden value can follow one. Use a step for each field.")
 	}
 	var target *page.Node
-	if s.aimed() {
+	if s.hasTarget() {
 		if err := r.on(ctx, s, func(n *page.Node, _ int) error { target = n; return nil }); err != nil {
 			return s, err
 		}

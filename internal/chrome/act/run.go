@@ -1,4 +1,5 @@
-// Package act gives a page trusted input, aimed through the redacted model.
+// Package act performs an agent's steps on a page. It finds their elements in the
+// redacted model, sends trusted input, and checks what came of it. Start with Runner.Do.
 package act
 
 import (
@@ -16,8 +17,8 @@ import (
 	"github.com/seawall/seawall/internal/vault"
 )
 
-// patience is how long a step waits for its element to be there and usable.
-const patience = 5 * time.Second
+// elementTimeout is how long a step waits for its element to be there and usable.
+const elementTimeout = 5 * time.Second
 
 // Step is one thing to do. The fields that apply depend on Type; spec lists them.
 type Step struct {
@@ -26,6 +27,7 @@ type Step struct {
 	Label string `json:"label"`
 	Condition
 
+	Find       string   `json:"find"`
 	Nth        int      `json:"nth"`
 	Submit     bool     `json:"submit"`
 	Button     string   `json:"button"`
@@ -57,6 +59,8 @@ type Runner struct {
 	Used []string
 	// Page is the latest read.
 	Page *page.Page
+	// Note says what the last step left undone although it did not fail, or is "".
+	Note string
 
 	before   *page.Page
 	firstTab *browser.Tab // the one that before is of
@@ -64,13 +68,16 @@ type Runner struct {
 	active   *browser.Tab // when the last step began
 	action   browser.Action
 	acted    *browser.Document
-	aimedAt  *page.Node // by the last step that named an element
+	target   *page.Node // by the last step that named an element
+	requests int        // that the tab had finished when the step began
+	settled  bool       // the step has sent no input since Page was read
 }
 
 // Outcome says how a step went.
 type Outcome struct {
 	OK    bool         `json:"ok"`
 	Error *fault.Error `json:"error,omitempty"`
+	Note  string       `json:"note,omitempty"`
 }
 
 // Result is what the steps did.
@@ -101,27 +108,55 @@ func (r *Runner) read(ctx context.Context) error {
 
 // Do performs a step, waits for what it set off, and reads the page again.
 func (r *Runner) Do(ctx context.Context, step Step) error {
+	r.Note = ""
 	perform, ok := performers[step.Type]
 	if !ok {
 		return invalid("type is not a step type.")
 	}
-	if err := r.turnTo(ctx, step); err != nil {
-		return err
+	if step.Type == "replace" {
+		if err := checkReplace(step); err != nil {
+			return err
+		}
 	}
-	step, err := r.putBack(ctx, step)
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < leastStepTime && step.Type != "wait" {
+		return errNotStarted
+	}
+	err := r.turnTo(ctx, step)
+	if err == nil {
+		step, err = r.putBack(ctx, step)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errNotStarted
+	}
 	if err != nil {
 		return err
 	}
-	r.acted = browser.Of(r.Page.Root)
+	if err = r.run(ctx, step, perform); errors.Is(err, context.DeadlineExceeded) && step.Type != "wait" {
+		return errInterrupted
+	}
+	return err
+}
+
+// leastStepTime is the time that a call must have left for another step to start.
+const leastStepTime = time.Second
+
+var (
+	errNotStarted  = fault.New(fault.Timeout, "The call ran out of time before this step began, and none of it was done. Send it, and the steps after it, in a new call.")
+	errInterrupted = fault.New(fault.Timeout, "The page stopped answering during this step, which may have been done in whole or in part. Do not repeat it blindly: take a snapshot to see what it did.")
+)
+
+func (r *Runner) run(ctx context.Context, step Step, perform func(*Runner, context.Context, Step) error) error {
+	r.acted, r.requests, r.settled = browser.Of(r.Page.Root), r.Tab.FinishedRequests(), false
 	r.action = r.Tab.Begin(step.answer())
 	defer r.action.End()
-	err = perform(r, ctx, step)
+	err := perform(r, ctx, step)
 	if err == nil && step.Submit {
+		r.action.MayStayStill = false
 		err = r.pressEnter(ctx, step)
 	}
 	if err == nil && step.Type == "wait" {
 		err = r.read(ctx) // it set nothing off
-	} else if err == nil {
+	} else if err == nil && (!r.settled || !readsBack[step.Type]) {
 		err = r.settle(ctx)
 	}
 	if fault.Is(err, fault.NoSuchTab) && r.Tab.Closed() && !errors.Is(err, errClosedEarly) {
@@ -131,6 +166,18 @@ func (r *Runner) Do(ctx context.Context, step Step) error {
 		return r.confirmChecked(ctx, step)
 	}
 	return err
+}
+
+// readsBack lists the steps that settle the page themselves, to see what came of their input.
+var readsBack = map[string]bool{"fill": true, "replace": true, "keys": true, "select": true}
+
+// sentRequest reports whether a request of the tab has finished since the step began.
+func (r *Runner) sentRequest() bool { return r.Tab.FinishedRequests() != r.requests }
+
+// hadNoEffect reports whether a step has left the page as an earlier read shows it, and sent no request.
+func (r *Runner) hadNoEffect(before *page.Page) bool {
+	changes := view.Diff(before, r.Page, view.Typed{})
+	return !r.sentRequest() && !changes.Navigated && before.URL == r.Page.URL && len(changes.Added)+len(changes.Changed)+len(changes.Removed) == 0
 }
 
 // answer is what the step says to a dialog. Waiting leaves the last step's answer in force.
@@ -159,14 +206,15 @@ func (r *Runner) settle(ctx context.Context) error {
 	err := r.action.Settle(ctx, r.acted)
 	if errors.Is(err, context.DeadlineExceeded) {
 		r.Tab.Main().Send(proto.PageStopLoading{})
-		return fault.New(fault.Timeout, "The input was sent, but the page did not finish loading in time and was stopped. Take a snapshot before you repeat it.")
+		return fault.New(fault.Timeout, "The input was sent, but the page did not finish loading in time and was stopped. Do not repeat the step: take a snapshot.")
 	}
 	if err != nil {
 		return err
 	}
 	if err = r.read(ctx); errors.Is(err, context.DeadlineExceeded) {
-		return fault.New(fault.Timeout, "The input was sent, but the page could not be read again in time. Take a snapshot before you repeat it.")
+		return fault.New(fault.Timeout, "The input was sent, but the page could not be read again in time. Do not repeat the step: take a snapshot.")
 	}
+	r.settled = err == nil
 	return err
 }
 
@@ -176,7 +224,7 @@ func (r *Runner) Refresh(ctx context.Context) { _ = r.read(ctx) } // the last re
 // Finish says what has changed since Start.
 func (r *Runner) Finish(ctx context.Context) Result {
 	session := r.Tab.Session()
-	news := session.TakeUnreported()
+	unreported := session.TakeUnreported()
 	result := Result{URL: r.Page.URL, TabClosed: r.Tab.Closed()}
 	if !result.TabClosed {
 		result.Changes, result.Invalid = view.Diff(r.before, r.Page, r.typed), r.whyUnsent(ctx)
@@ -188,13 +236,13 @@ func (r *Runner) Finish(ctx context.Context) Result {
 			}
 		}
 	}
-	result.Events = news.Redacted()
+	result.Events = unreported.Redacted()
 	return result
 }
 
 var performers = map[string]func(*Runner, context.Context, Step) error{
 	"click": (*Runner).click, "hover": (*Runner).hover, "check": (*Runner).check, "uncheck": (*Runner).check, "drag": (*Runner).drag,
-	"fill": (*Runner).fill, "keys": (*Runner).keys, "press": (*Runner).press, "fill_secret": (*Runner).fillSecret,
+	"fill": (*Runner).fill, "replace": (*Runner).replace, "keys": (*Runner).keys, "press": (*Runner).press, "fill_secret": (*Runner).fillSecret,
 	"select": (*Runner).choose, "scroll": (*Runner).scroll, "upload": (*Runner).upload, "submit": (*Runner).submit, "wait": (*Runner).wait,
 	"keep_secret": (*Runner).keepSecret,
 }

@@ -3,46 +3,97 @@ package act
 import (
 	"context"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
 )
 
-// scrollBy scrolls the nearest box, in or around this, that can move that way.
-// A virtual list hides its overflow, and draws a scrollbar of its own.
-const scrollBy = `function (left, top) {
-	const moves = (e) => e instanceof Element && ((top && e.scrollHeight > e.clientHeight + 1) || (left && e.scrollWidth > e.clientWidth + 1)) &&
-		(e === document.scrollingElement || /auto|scroll/.test(getComputedStyle(e).overflow) ||
-			(getComputedStyle(e).overflowY === "hidden" && e.clientHeight >= 100 && e.scrollHeight > 2 * e.clientHeight));
-	const largest = (e) => [...e.querySelectorAll("*")].filter(moves).sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
-	let box = this === document ? document.scrollingElement : this;
-	if (!moves(box)) box = largest(box) ?? box;
-	while (box && !moves(box)) box = box.assignedSlot ?? box.parentNode ?? box.host;
-	(box ?? window).scrollBy({left, top, behavior: "instant"});
-}`
+var (
+	scrollByScript       = script("scroll-by")
+	scrollIntoViewScript = script("scroll-into-view")
+	watchWheelScript     = script("watch-wheel")
+)
 
 func (r *Runner) scroll(ctx context.Context, s Step) error {
-	by := func(n *page.Node) error {
-		if n.Frame != nil {
-			n = n.Frame.Root
-		}
-		_, err := browser.Of(n.Doc).CallOn(ctx, n.ID(), scrollBy, browser.Value(s.DX), browser.Value(s.DY))
-		return err
-	}
-	if !s.aimed() {
+	if !s.hasTarget() {
 		if s.DX == 0 && s.DY == 0 {
 			s.DY = 0.9 * r.Page.Root.Viewport.H
 		}
-		return by(r.Page.Root.Root)
+		return r.scrollBy(ctx, r.Page.Root.Root, s)
 	}
 	return r.on(ctx, s, func(n *page.Node, _ int) error {
 		if !view.Shows(n) {
 			return errHidden
 		}
-		if s.DX != 0 || s.DY != 0 {
-			return by(n)
+		if editor := n.CodeEditor(); editor != nil {
+			n = editor.Root
 		}
-		_, err := browser.Of(n.Doc).CallOn(ctx, n.ID(), `function () { this.scrollIntoView({block: "center", inline: "nearest", behavior: "instant"}) }`)
+		if s.DX != 0 || s.DY != 0 {
+			return r.scrollBy(ctx, n, s)
+		}
+		_, err := callOn(ctx, n, scrollIntoViewScript, browser.Value("center"), browser.Value("nearest"))
 		return err
 	})
+}
+
+// scrollBy moves an element's own scroller. An element without one, such as a map or a canvas,
+// gets a wheel event, and if the page ignores that, the scroller around it moves.
+func (r *Runner) scrollBy(ctx context.Context, n *page.Node, s Step) error {
+	inner := n
+	if n.Frame != nil {
+		inner = n.Frame.Root
+	}
+	move := func(onlyOwn bool) (string, error) {
+		outcome, err := callOn(ctx, inner, scrollByScript, browser.Value(s.DX), browser.Value(s.DY), browser.Value(onlyOwn))
+		return outcome.Str, err
+	}
+	outcome, err := move(true)
+	if err == nil && outcome == "none" {
+		var taken bool
+		if taken, err = r.wheel(ctx, n, inner.Doc, s); taken || err != nil {
+			return err
+		}
+		outcome, err = move(false)
+	}
+	switch outcome {
+	case "at-end":
+		r.Note = "Nothing moved: it is at its end already."
+	case "none":
+		r.Note = "Nothing there can scroll that way. It got a wheel event, and did not claim it."
+	}
+	return err
+}
+
+// wheel turns the wheel over an element, and reports whether the page in doc took the event for itself.
+func (r *Runner) wheel(ctx context.Context, n *page.Node, doc *page.Doc, s Step) (bool, error) {
+	const leastMap = 100 // pixels of height
+	var at point
+	var err error
+	switch {
+	case !n.IsElement():
+		at = point{n.Doc.Viewport.W / 2, n.Doc.Viewport.H / 2}
+	case n.Tag == "canvas" || n.Box.H >= leastMap && n.Box.H <= n.Doc.Viewport.H:
+		at, err = r.locate(ctx, n, s, 0, false)
+	default: // scrolling to a row or a paragraph would undo the steps before
+		at, err = r.locateInView(ctx, n, s, false)
+	}
+	if fault.Is(err, fault.NotActionable) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if _, err := browser.Of(doc).Call(ctx, watchWheelScript, browser.Value(true)); err != nil {
+		return false, err
+	}
+	modifiers, _ := modifierBits(s.Modifiers) // the schema lists the names
+	r.Tab.Main().Send(proto.InputDispatchMouseEvent{Type: "mouseMoved", X: at.x, Y: at.y})
+	if err := r.mouse(ctx, "mouseWheel", at, proto.InputDispatchMouseEvent{DeltaX: s.DX, DeltaY: s.DY, Modifiers: modifiers}); err != nil {
+		return false, err
+	}
+	taken, err := browser.Of(doc).Call(ctx, watchWheelScript, browser.Value(false))
+	return taken.Bool(), err
 }

@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"math"
 	"slices"
@@ -17,10 +16,8 @@ import (
 )
 
 var (
-	//go:embed scripts/write-secret.js
-	writeSecretScript string
-	//go:embed scripts/secret-await-enabled.js
-	awaitEnabledScript string
+	writeSecretScript  = script("write-secret")
+	awaitEnabledScript = script("secret-await-enabled")
 )
 
 // dateInputs are the inputs that take a secret as a value and not as typed text, with the form of that value.
@@ -58,8 +55,7 @@ func (r *Runner) fillSecret(ctx context.Context, s Step) error {
 		r.Tab.Session().Engine().Entered(field.Doc.Origin, field.FieldID(), value)
 		for i, f := range fields {
 			if i > 0 {
-				_, function, _ := strings.Cut(awaitEnabledScript, "*/\n")
-				_, _ = browser.Of(f.Doc).CallOn(ctx, f.ID(), function) // the write reports a box that is not ready
+				_, _ = callOn(ctx, f, awaitEnabledScript) // the write reports a box that is not ready
 			}
 			if err := r.writeSecret(ctx, f, s.Name, kind, texts[i]); err != nil {
 				return err

@@ -24,8 +24,8 @@ func (r *Runner) turnTo(ctx context.Context, s Step) error {
 			tab = d.Tab()
 		}
 	case tab == r.Tab || r.Tab.Closed():
-	case s.aimed():
-		if _, err := r.find(ctx, s); !fault.Is(err, fault.NotFound) {
+	case s.hasTarget():
+		if n, err := r.find(ctx, s); !fault.Is(err, fault.NotFound) && (n == nil || s.Label == "" || n.IsField() || n.Visible()) {
 			tab = r.Tab
 		}
 	case tab == was:

@@ -14,22 +14,25 @@ import (
 
 const maxCandidates = 8
 
-func (s Step) aimed() bool { return s.Ref != "" || s.Selector != "" || s.Label != "" }
+func (s Step) hasTarget() bool { return s.Ref != "" || s.Selector != "" || s.Label != "" }
 
 // on runs do on the step's element, once it is there and do finds it usable.
 func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) error) error {
-	if given := slices.DeleteFunc([]string{s.Ref, s.Selector, s.Label}, func(aim string) bool { return aim == "" }); len(given) != 1 {
+	if given := slices.DeleteFunc([]string{s.Ref, s.Selector, s.Label}, func(name string) bool { return name == "" }); len(given) != 1 {
 		return invalid("A %s step needs exactly one of ref, selector and label.", s.Type)
 	}
-	return r.retry(ctx, patience, func(try int) error {
+	return r.retry(ctx, elementTimeout, func(try int) error {
 		n, err := r.find(ctx, s)
 		if err != nil {
 			return err
 		}
-		r.acted, r.aimedAt = browser.Of(n.Doc), n
+		r.acted, r.target = browser.Of(n.Doc), n
 		n.NoteAction(r.Tab.Session().Engine())
 		if err = do(n, try); s.Ref == "" && fault.Is(err, fault.StaleRef) {
 			return notYet{err} // it was drawn anew, and can be found again
+		}
+		if mayAppearOnHover(err) {
+			r.hoverAround(ctx, n)
 		}
 		return err
 	})
@@ -56,12 +59,16 @@ func (r *Runner) find(ctx context.Context, s Step) (*page.Node, error) {
 	case 1:
 		return found[0], nil
 	}
-	return nil, invalid("That %s matches %d elements. Use the ref of one: %s", what, len(found), list(found, func(n *page.Node) string {
+	ambiguous := invalid("That %s matches %d elements. Use the ref of one: %s", what, len(found), list(found, func(n *page.Node) string {
 		if around := view.Context(n); around != "" {
 			return view.Identify(n) + " in " + strconv.Quote(around)
 		}
 		return view.Identify(n)
 	}, maxCandidates))
+	if s.Label != "" && !view.Shows(found[0]) {
+		return nil, notYet{ambiguous} // one of them may yet appear
+	}
+	return nil, ambiguous
 }
 
 func list(nodes []*page.Node, describe func(*page.Node) string, limit int) string {
@@ -109,8 +116,15 @@ func byName(candidates []named, wanted string) (found []*page.Node) {
 
 func (r *Runner) labelled(s Step) []*page.Node {
 	var controls, others []named
+	covered := map[*page.Node]bool{}
 	for _, it := range view.List(r.Page.Root.Root, view.Scope{IncludeText: true}) {
 		n := it.Node().Element()
+		if it.Covered {
+			covered[n] = true
+		}
+		if it.Role != "text" && n.IsControl() && it.Name != n.Name() { // a name that was made up for an icon does not replace its own
+			controls = append(controls, named{n, n.Name()})
+		}
 		if it.Role != "text" && (it.Clickable || n.IsControl() || n.Tag == "label") {
 			controls = append(controls, named{n, it.Name})
 		} else {
@@ -118,21 +132,30 @@ func (r *Runner) labelled(s Step) []*page.Node {
 		}
 	}
 	if found := byName(controls, s.Label); len(found) > 0 {
-		return prefer(found, func(n *page.Node) bool { return suits(s.Type, n) })
+		return prefer(prefer(found, func(n *page.Node) bool { return !covered[n] }), func(n *page.Node) bool { return suits(s.Type, n) })
 	}
 	for n := range r.Page.Nodes() { // forms, regions, lists and hidden fields have names too
 		if n.IsElement() && (n.IsField() && !n.Visible() || n.Visible() && (n.Has("aria-label") || n.Has("aria-labelledby"))) {
 			others = append(others, named{n, n.Name()})
 		}
 	}
-	return prefer(byName(others, s.Label), view.Shows)
+	if found := byName(others, s.Label); len(found) > 0 || s.Type == "wait" {
+		return prefer(found, view.Shows)
+	}
+	var hidden []named // such as the actions of a row, which appear on hover
+	for n := range r.Page.Nodes() {
+		if n.IsElement() && !n.Visible() && n.IsControl() {
+			hidden = append(hidden, named{n, n.HiddenName()})
+		}
+	}
+	return byName(hidden, s.Label)
 }
 
 // suits tells namesakes apart by what the step does: "Search" is the box for fill, and the button for click.
 func suits(step string, n *page.Node) bool {
 	switch step {
-	case "fill", "keys", "fill_secret":
-		return n.TakesText()
+	case "fill", "replace", "keys", "fill_secret":
+		return takesValue(n)
 	case "check", "uncheck":
 		return controlOf(n).Checked() != ""
 	case "select":
@@ -164,7 +187,7 @@ func only(n *page.Node, match func(*page.Node) bool) (found *page.Node) {
 	return found
 }
 
-var errHidden = unusable("The element is hidden. Open what holds it first, or choose another.")
+var errHidden = unusable("The element is hidden. Open or hover over what holds it first, or choose another.")
 
 func usable(n *page.Node) error {
 	switch {

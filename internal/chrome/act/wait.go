@@ -36,7 +36,7 @@ func (r *Runner) Wait(ctx context.Context, s Step) (found *page.Node, err error)
 	if s.Text != nil && strings.TrimSpace(*s.Text) == "" {
 		s.Text = nil
 	}
-	conditional := s.Text != nil || s.URL != "" || s.aimed()
+	conditional := s.Text != nil || s.URL != "" || s.hasTarget()
 	if !conditional && s.MS == nil {
 		return nil, invalid("Say what to wait for: text, selector, url or ms.")
 	}
@@ -82,7 +82,7 @@ func (r *Runner) holds(ctx context.Context, s Step) (found *page.Node, err error
 		found = view.FindText(r.Page, *s.Text)
 		note("text", found != nil)
 	}
-	if s.aimed() {
+	if s.hasTarget() {
 		var nodes []*page.Node
 		switch {
 		case s.Selector != "":

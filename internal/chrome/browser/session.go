@@ -38,7 +38,7 @@ type Session struct {
 	end  context.CancelFunc
 
 	// Clipboard holds what the agent copied. The system's clipboard is never used.
-	Clipboard string
+	Clipboard Clipboard
 
 	cookiesRestored bool // the browser has the profile's cookies, so its own may be saved over them
 

@@ -22,8 +22,16 @@ func Text(root *page.Node, reader bool) string {
 		return text.String()
 	}
 	flow := page.Flow{Whole: true}
-	flow.Add(root)
+	flow.Add(shownPart(root))
 	return flow.String()
+}
+
+// shownPart returns the node itself, or for a code editor's input the lines that it draws.
+func shownPart(n *page.Node) *page.Node {
+	if editor := n.CodeEditor(); editor != nil {
+		return editor.Content
+	}
+	return n
 }
 
 // HTML returns the markup under root, or that of its article. Scripts and styles are empty.
@@ -44,10 +52,10 @@ var restoreMarker = strings.NewReplacer(`\[REDACTED\]`, redact.Marker, `\[REDACT
 func Markdown(ctx context.Context, root *page.Node, reader bool) (string, error) {
 	tree := article(root, reader).Node
 	if tree == nil {
-		tree = visibleTree(root, false)
+		tree = visibleTree(shownPart(root), false)
 	}
 	text, err := converter.NewConverter(converter.WithPlugins(
-		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
+		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	)).ConvertNode(tree, converter.WithContext(ctx))
 	return redact.RespellHandles(restoreMarker.Replace(string(text)), strings.Clone), err

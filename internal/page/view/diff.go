@@ -35,8 +35,9 @@ func keyOf(n *page.Node) key { return key{n.Doc.Live, n.ID()} }
 
 // Typed is what an agent entered, which a diff does not tell it again.
 type Typed struct {
-	fields map[key]bool
-	texts  []string
+	fields      map[key]bool
+	texts       []string
+	reformatted map[key]bool
 }
 
 // Field notes a field that was typed into.
@@ -45,6 +46,14 @@ func (t *Typed) Field(n *page.Node) {
 		t.fields = map[key]bool{}
 	}
 	t.fields[keyOf(n)] = true
+}
+
+// Reformatted notes a field that holds what was typed in another form, which a diff does tell.
+func (t *Typed) Reformatted(n *page.Node) {
+	if t.reformatted == nil {
+		t.reformatted = map[key]bool{}
+	}
+	t.reformatted[keyOf(n)] = true
 }
 
 // Text notes text that was typed, since its field may be unknown, or be drawn anew.
@@ -56,6 +65,9 @@ func (t *Typed) Text(text string) {
 
 // into reports whether an item is a field that holds typed text.
 func (t *Typed) into(it *Item) bool {
+	if t.reformatted[keyOf(it.node)] {
+		return false
+	}
 	if t.fields[keyOf(it.node)] {
 		return true
 	}

@@ -33,7 +33,7 @@ func Links(root *page.Node) []Link {
 	links := []Link{}
 	each(root, func(n *page.Node) {
 		if (n.Tag == "a" || n.Tag == "area") && n.Has("href") {
-			links = append(links, Link{n.Ref(), cmp.Or(n.Name(), n.Preview(200)), clip.Text(n.Address(), maxValue), !Shows(n)})
+			links = append(links, Link{n.Ref(), cmp.Or(n.Label(), n.Preview(200)), clip.Text(n.Address(), maxValue), !Shows(n)})
 		}
 	})
 	return links

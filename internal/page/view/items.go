@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/page"
@@ -39,6 +40,8 @@ type Item struct {
 	Options   []string `json:"options,omitempty"`
 	Context   string   `json:"context,omitempty"`
 	Withheld  bool     `json:"withheld,omitempty"`
+	Covered   bool     `json:"covered,omitempty"` // by a modal dialog
+	More      string   `json:"more,omitempty"`    // what the item leaves out
 	Children  []*Item  `json:"children,omitempty"`
 
 	node      *page.Node
@@ -69,6 +72,12 @@ func List(root *page.Node, scope Scope) []*Item {
 	l := lister{scope: scope}
 	l.walk(root, place{})
 	l.flush()
+	if !scope.IncludeText {
+		if it := plainDocument(root, l.items); it != nil {
+			l.items = append(l.items, it)
+		}
+	}
+	markCovered(l.items)
 	type label struct{ role, name string }
 	first := make(map[label]*Item, len(l.items))
 	for _, it := range l.items {
@@ -92,11 +101,16 @@ func (it *Item) actionable() bool {
 type place struct {
 	named     bool // its text is already some item's name or value
 	inControl bool
+	outer     *Item  // the control or clickable element that it is in
+	more      string // what a virtual list around it leaves out, for the editor that fills that list to say
+	omits     bool   // an item around it says what is left out
 }
 
 func (l *lister) walk(n *page.Node, at place) {
 	switch {
 	case !n.Rendered() || n.Concealed() || n.Tag == "::marker":
+		return
+	case isCodeLines(n): // they are the value of the editor's input
 		return
 	case n.IsText():
 		if l.scope.IncludeText && !at.named && n.Visible() && l.inView(n) {
@@ -105,7 +119,7 @@ func (l *lister) walk(n *page.Node, at place) {
 		return
 	}
 	outer := l.parent
-	it := l.itemFor(n, &at)
+	it := l.withOmission(n, l.itemFor(n, &at), &at)
 	if (it != nil || n.Style.Block) && n.Tag != "br" {
 		l.flush()
 	}
@@ -131,6 +145,50 @@ func (l *lister) walk(n *page.Node, at place) {
 	l.parent = outer
 }
 
+// isCodeLines reports whether the node holds the lines of a code editor whose input is another element.
+func isCodeLines(n *page.Node) bool {
+	e := n.CodeEditorOfLines()
+	return e != nil && e.Input != n && e.Known()
+}
+
+// withOmission says on an element's item what the element leaves out, and makes an item for that if it has none.
+func (l *lister) withOmission(n *page.Node, it *Item, at *place) *Item {
+	if it != nil && n.IsEditor() && at.more != "" {
+		it.More, at.more = at.more, ""
+	}
+	if !n.Visible() || !n.IsElement() || at.omits && n.Tag != "canvas" {
+		return it
+	}
+	more := omission(n)
+	if more == "" || !l.inView(n) {
+		return it
+	}
+	at.omits = true
+	if it == nil && n.Tag != "canvas" && holdsOnlyEditor(n) {
+		at.more = more
+		return nil
+	}
+	if it == nil {
+		it = &Item{node: n, Role: n.Role(), Name: n.Name()}
+	}
+	if it.More = more; it.Role == "generic" || it.Role == "none" {
+		it.Role = "list"
+		if n.Tag == "canvas" {
+			it.Role = "canvas"
+		}
+	}
+	return it
+}
+
+func holdsOnlyEditor(n *page.Node) bool {
+	for inner := range n.Subtree() {
+		if inner != n && inner.Visible() && inner.IsControl() {
+			return inner.IsEditor() && inner.Box.H > n.Box.H
+		}
+	}
+	return false
+}
+
 func isContainer(role string) bool {
 	return role == "dialog" || role == "alertdialog" || role == "iframe"
 }
@@ -146,18 +204,22 @@ func (l *lister) itemFor(n *page.Node, at *place) *Item {
 		if n.Box.W > 1 && n.Box.H > 1 {
 			it = &Item{Role: "iframe", Name: n.Name(), Withheld: n.Frame == nil}
 		}
+	case n.IsControl() && repeats(n, at.outer):
+		at.named, at.inControl = true, true
 	case n.IsControl():
 		it = Describe(n)
 		if role != "listbox" && role != "treeitem" {
 			text := n.Content(2 * maxContext)
-			*at = place{named: at.named || n.IsEditor() || strings.HasPrefix(cmp.Or(it.Value, it.Name), strings.TrimSuffix(text, "…")) && complete(it.Name), inControl: true}
+			spelled := strings.HasPrefix(cmp.Or(it.Value, it.Name), strings.TrimSuffix(text, "…")) || n.Name() == text
+			at.named, at.inControl = at.named || n.IsEditor() || n.IsCustomTextbox() || spelled && complete(it.Name), true
 		}
+		at.outer = it
 	case control != nil:
 		// A styled checkbox or file button is a label that stands in for a hidden input.
 		if kind := control.InputType(); !control.Visible() && (kind == "checkbox" || kind == "radio" || kind == "file") {
 			it = Describe(control)
 		}
-		*at = place{named: at.named || !control.Has("aria-label") && (it != nil || control.Visible()) && complete(control.Name()), inControl: true}
+		at.named, at.inControl = at.named || !control.Has("aria-label") && (it != nil || control.Visible()) && complete(control.Name()), true
 	case role == "heading":
 		it = &Item{Role: role, Level: n.Level(), Name: n.Name()}
 		at.named = at.named || complete(it.Name) && !n.Has("aria-label")
@@ -172,11 +234,16 @@ func (l *lister) itemFor(n *page.Node, at *place) *Item {
 		if role == "none" {
 			role = "generic"
 		}
-		name := cmp.Or(n.Name(), text, pictured(n))
-		if name != "" || !holdsControl(n) { // or it is just that control's padding
-			it = &Item{Role: role, Name: name, Clickable: true, Selected: n.Selected(), Disabled: n.Disabled()}
+		name := cmp.Or(page.WithoutGlyphs(n.Name()), page.WithoutGlyphs(text), pictured(n))
+		if name == "" && !holdsControl(n) {
+			name = n.Label()
 		}
-		at.named = at.named || name == text && complete(text)
+		if isPadding(n, name) || at.outer != nil && at.outer.Name == name {
+			return nil
+		}
+		it = &Item{Role: role, Name: name, Clickable: true, Selected: n.Selected(), Disabled: n.Disabled()}
+		at.outer = it
+		at.named = at.named || name == page.WithoutGlyphs(text) && complete(text)
 	case role == "image" && l.scope.IncludeText && !at.named && !at.inControl:
 		if name := n.Name(); name != "" {
 			it = &Item{Role: role, Name: name}
@@ -187,6 +254,15 @@ func (l *lister) itemFor(n *page.Node, at *place) *Item {
 	}
 	it.node = n
 	return it
+}
+
+// isPadding reports whether a clickable element with that name is no more than the box around a control or a code editor.
+func isPadding(n *page.Node, name string) bool {
+	if name == "" && holdsControl(n) || holdsCodeEditor(n) {
+		return true
+	}
+	control := soleControl(n)
+	return control != nil && n.Attr("draggable") != "true" && control.Label() == name
 }
 
 func complete(text string) bool { return !strings.HasSuffix(text, "…") }
@@ -225,7 +301,10 @@ func (l *lister) flush() {
 		if space := strings.LastIndexAny(text[at:end], " \n"); end < len(text) && space > 0 {
 			end = at + space
 		}
-		if run := strings.TrimSpace(text[at:end]); run != "" {
+		if run := strings.TrimRightFunc(strings.TrimLeft(text[at:end], "\r\n"), unicode.IsSpace); run != "" {
+			if at > 0 || !strings.HasPrefix(run, "  ") && run[0] != '\t' { // the indentation of code stays
+				run = strings.TrimSpace(run)
+			}
 			l.items = append(l.items, &Item{Role: "text", Name: run, node: l.flow.NodeAt(at), parent: l.parent})
 		}
 		at = end
@@ -235,12 +314,16 @@ func (l *lister) flush() {
 
 // Describe returns the item of a control.
 func Describe(n *page.Node) *Item {
+	value := n.Value()
 	it := &Item{
-		node: n, Role: n.Role(), Name: n.Name(), Value: clip.Text(n.Value(), maxValue), Sensitive: n.Sensitive(),
+		node: n, Role: n.Role(), Name: n.Label(), Value: clip.Text(value, maxValue), Sensitive: n.Sensitive(),
 		Required: n.Has("required") || n.Attr("aria-required") == "true",
 		ReadOnly: (n.IsField() && n.Has("readonly")) || n.Attr("aria-readonly") == "true",
 		Invalid:  n.Attr("aria-invalid") == "true", Disabled: n.Disabled(), Selected: n.Selected(),
 		Checked: state(n.Checked()), Mixed: n.Checked() == "mixed", Expanded: state(n.Attr("aria-expanded")), Pressed: state(n.Attr("aria-pressed")),
+	}
+	if len(value) > maxValue {
+		it.More = "The value is cut. " + moreInText
 	}
 	switch kind := n.InputType(); kind {
 	case "date", "datetime-local", "time", "month", "week", "color", "file":

@@ -71,12 +71,16 @@ func FindText(p *page.Page, wanted string) *page.Node {
 	return nil
 }
 
-// holder is the control that a text is in, or else its element.
+// holder is the control that a text is in, or else its element. In an editor it is the text's own block or cell.
 func holder(text *page.Node) *page.Node {
-	if control := text.Closest((*page.Node).IsControl); control != nil {
-		return control
+	control := text.Closest((*page.Node).IsControl)
+	switch {
+	case control == nil:
+		return text.Element()
+	case control.IsEditor() || control.IsCustomTextbox():
+		return text.Element().Closest(func(a *page.Node) bool { return a == control || a.Style.Block || a.IsCell() })
 	}
-	return text.Element()
+	return control
 }
 
 // Shows reports whether an element can be seen, in a frame that can.

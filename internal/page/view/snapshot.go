@@ -169,16 +169,20 @@ func (it *Item) Line() string {
 	word(it.Selected, "selected")
 	word(it.Sensitive, "sensitive")
 	word(it.Withheld, "withheld")
+	word(it.Covered, "covered")
 	quoted(" value=", it.Value)
 	quoted(" options=", strings.Join(it.Options, "|"))
 	quoted(" in ", it.Context)
+	quoted(" more=", it.More)
 	return string(line)
 }
 
 // Identify describes an element in an error message, with its ref.
 func Identify(n *page.Node) string {
-	it := &Item{Ref: n.Ref(), Role: n.Role(), Name: clip.Text(n.Name(), maxContext)}
-	if it.Name == "" {
+	it := &Item{Ref: n.Ref(), Role: n.Role(), Name: clip.Text(n.Label(), maxContext)}
+	if it.Name == "" && n.IsControl() && !n.Visible() {
+		it.Name = clip.Text(n.HiddenName(), maxContext)
+	} else if it.Name == "" {
 		it.Name = n.Content(maxContext)
 	}
 	if it.Role == "generic" {

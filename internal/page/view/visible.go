@@ -49,8 +49,12 @@ type copier struct {
 func (c copier) add(parent *html.Node, n *page.Node) {
 	switch {
 	case !n.Rendered() || n.Tag == "::marker" || (n.IsText() && !n.Visible()):
+	case n.IsText() && n.Style.KeepsLines && c.inCell: // a line of code in a table
+		rest := strings.TrimLeft(n.Text, " ")
+		appendText(parent, strings.Repeat("\u00a0", (len(n.Text)-len(rest))/2*2)+n.Text[(len(n.Text)-len(rest))/2*2:])
 	case n.IsText():
 		appendText(parent, n.Text)
+	case n.CodeEditor() != nil && n.CodeEditorOfLines() == nil && (n.CodeEditor().Known() || n.Text == ""): // its lines follow
 	case c.forArticle && slices.Contains([]string{"navigation", "complementary", "banner", "contentinfo", "search"}, n.Role()):
 	case n.Frame != nil && !c.inCell:
 		c.add(element(parent, "div"), n.Frame.Root)
@@ -58,6 +62,8 @@ func (c copier) add(parent *html.Node, n *page.Node) {
 		c.add(parent, n.Frame.Root)
 	case n.IsFrame():
 		appendText(element(parent, "p"), "(frame withheld: it could not be read)")
+	case !c.inCell && codeIn(n) != "":
+		appendText(element(element(parent, "pre"), "code"), codeIn(n))
 	case n.IsField():
 		if n.Visible() {
 			appendText(parent, " "+fieldText(n)+" ")
@@ -66,6 +72,46 @@ func (c copier) add(parent *html.Node, n *page.Node) {
 	default:
 		c.addElement(parent, n)
 	}
+}
+
+// codeIn returns the text of an element whose indentation matters although it is no pre element, or "".
+func codeIn(n *page.Node) string {
+	if editor := n.CodeEditorOfLines(); editor != nil && editor.Known() {
+		return editor.Text()
+	}
+	if !n.IsElement() || !n.Visible() || n.Tag == "pre" || n.Tag != "textarea" && !keepsLines(n) {
+		return ""
+	}
+	text := n.Text
+	if !n.IsField() {
+		for inner := range n.Subtree() {
+			if role := inner.Role(); inner.Tag == "pre" || inner != n && (inner.IsControl() || slices.Contains([]string{"heading", "list", "table", "image", "paragraph"}, role)) {
+				return "" // prose, in an editor or a message that keeps its spaces
+			}
+		}
+		text = n.Lines()
+	}
+	if strings.Contains("\n"+text, "\n  ") || strings.Contains("\n"+text, "\n\t") {
+		return text
+	}
+	return ""
+}
+
+// keepsLines reports whether a block keeps white space, itself or in each of its lines.
+func keepsLines(n *page.Node) bool {
+	if !n.Style.Block || n.Style.KeepsLines {
+		return n.Style.Block && n.Closest(func(a *page.Node) bool { return a.Tag == "pre" }) == nil
+	}
+	lines := 0
+	for c := range n.Children() {
+		if !c.Rendered() {
+			continue
+		}
+		if lines++; !c.Style.KeepsLines || !c.Style.Block {
+			return false
+		}
+	}
+	return lines > 1
 }
 
 func (c copier) addElement(parent *html.Node, n *page.Node) {
@@ -95,8 +141,8 @@ func (c copier) addElement(parent *html.Node, n *page.Node) {
 		appendText(parent, " ")
 	}
 	if tag == "a" && into.FirstChild == nil {
-		appendText(into, n.Name()) // an icon's label, if there is one
-		if n.Name() == "" {
+		appendText(into, n.Label()) // an icon's label, if there is one
+		if n.Label() == "" {
 			parent.RemoveChild(into)
 		}
 	}

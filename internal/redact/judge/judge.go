@@ -36,6 +36,9 @@ func (c Confidence) String() string {
 // or a random mix, grouped or not. A word with a digit does not.
 func Opaque(value string) bool { return shapes.Generated(value) }
 
+// IsContext reports whether a text speaks of a credential, or warns as of one.
+func IsContext(text string) bool { return meaningOf(text).has(anyTerm | warning) }
+
 // History is what the session knows of a page besides its content.
 type History struct {
 	// Action is the name of the control that was just used, if any, and Section the heading above it.

@@ -31,7 +31,8 @@ type contentArgs struct {
 
 type contentResult struct {
 	heading
-	Content any `json:"content"` // a string, []a11y.Link or []a11y.Form
+	Content any             `json:"content"` // a string, []a11y.Link or []a11y.Form
+	Omitted []a11y.Omission `json:"omitted,omitempty"`
 	more
 }
 
@@ -48,9 +49,14 @@ func pageContent(ctx context.Context, e *env, args contentArgs) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	omitted, err := d.Omissions(args.Ref)
+	if err != nil {
+		return reply{}, err
+	}
 	maxBytes := cmp.Or(args.MaxBytes, defaultBytes)
+	omitted = fitting(omitted, maxBytes/4)
 	return bounded(maxBytes, func(budget int) (contentResult, error) {
-		result := contentResult{heading: headingOf(d, maxBytes), more: longestMore(args.contentView)}
+		result := contentResult{heading: headingOf(d, maxBytes), Omitted: omitted, more: longestMore(args.contentView)}
 		part, next, end := partAt(from, budget-jsonsize.Of(result))
 		result.Content, result.more = part, more{}
 		if next < end {
@@ -87,8 +93,9 @@ type searchArgs struct {
 }
 
 type searchResult struct {
-	Matches []a11y.Match `json:"matches"`
-	Total   int          `json:"total_matches"`
+	Matches []a11y.Match    `json:"matches"`
+	Total   int             `json:"total_matches"`
+	Omitted []a11y.Omission `json:"omitted,omitempty"` // where the search could not look
 }
 
 func search(ctx context.Context, e *env, args searchArgs) (reply, error) {
@@ -100,8 +107,14 @@ func search(ctx context.Context, e *env, args searchArgs) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	omitted, err := d.Omissions("")
+	if err != nil {
+		return reply{}, err
+	}
 	return bounded(defaultBytes, func(budget int) (searchResult, error) {
-		return searchResult{fitting(matches, budget-jsonsize.Of(searchResult{Total: total})), total}, nil
+		result := searchResult{Total: total, Omitted: omitted}
+		result.Matches = fitting(matches, budget-jsonsize.Of(result))
+		return result, nil
 	})
 }
 

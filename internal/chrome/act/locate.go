@@ -47,14 +47,20 @@ func viewport(ctx context.Context, t *browser.Target) (page.Rect, error) {
 	return page.Rect{X: v.Get("pageX").Num, Y: v.Get("pageY").Num, W: v.Get("clientWidth").Num, H: v.Get("clientHeight").Num}, err
 }
 
-var errOutside = unusable("The element lies outside the viewport, and cannot be scrolled into it.")
+var (
+	isMovingScript  = script("is-moving")
+	frameSizeScript = script("frame-size")
+
+	errOutside   = unusable("The element lies outside the viewport, and cannot be scrolled into it. It may appear on hover over another element.")
+	errNoPointer = unusable("The element does not take the pointer: it is clipped, or has pointer-events: none.")
+)
 
 // Where in a box to try, since a part of it may be covered.
 var spots = []point{{.5, .5}, {.15, .5}, {.85, .5}, {.5, .15}, {.5, .85}}
 
-// aim scrolls to an element and returns a point of the tab at which the pointer reaches it.
-// With anyway, a covered point will do.
-func (r *Runner) aim(ctx context.Context, n *page.Node, s Step, try int, anyway bool) (point, error) {
+// locate scrolls to an element and returns a point of the tab at which the pointer reaches it.
+// With allowCovered, a covered point will do.
+func (r *Runner) locate(ctx context.Context, n *page.Node, s Step, try int, allowCovered bool) (point, error) {
 	t, box := browser.Of(n.Doc).Target, drawnPart(n)
 	into := proto.DOMScrollIntoViewIfNeeded{BackendNodeID: proto.DOMBackendNodeID(box.ID())}
 	if s.hasOffset() {
@@ -67,7 +73,7 @@ func (r *Runner) aim(ctx context.Context, n *page.Node, s Step, try int, anyway 
 	t.Send(into)
 	if try > 0 && !s.hasOffset() { // it may be under a bar that stays in place
 		block := []string{"start", "center", "end"}[try%3]
-		if _, err := browser.Of(n.Doc).CallOn(ctx, box.ID(), `function (block) { this.scrollIntoView({block, inline: "center", behavior: "instant"}) }`, browser.Value(block)); err != nil {
+		if _, err := callOn(ctx, box, scrollIntoViewScript, browser.Value(block), browser.Value("center")); err != nil {
 			return point{}, err
 		}
 	}
@@ -75,7 +81,12 @@ func (r *Runner) aim(ctx context.Context, n *page.Node, s Step, try int, anyway 
 		browser.Of(n.Doc).NextFrame(ctx)
 		browser.Of(r.Page.Root).NextFrame(ctx)
 	}
-	boxes, window, err := steady(ctx, box)
+	return r.locateInView(ctx, n, s, allowCovered)
+}
+
+// locateInView is locate without the scrolling.
+func (r *Runner) locateInView(ctx context.Context, n *page.Node, s Step, allowCovered bool) (point, error) {
+	boxes, window, err := steady(ctx, drawnPart(n))
 	if err != nil {
 		return point{}, err
 	}
@@ -99,7 +110,7 @@ func (r *Runner) aim(ctx context.Context, n *page.Node, s Step, try int, anyway 
 			points = points[:1]
 		}
 		for i, p := range points {
-			p, err := r.reach(ctx, n, p, window, anyway)
+			p, err := r.reach(ctx, n, p, window, allowCovered)
 			if err == nil {
 				return p, nil
 			}
@@ -160,13 +171,9 @@ func steady(ctx context.Context, n *page.Node) ([]page.Rect, page.Rect, error) {
 	}
 }
 
-// startsMoving reports whether an animation that will end is moving the element, which on its first frame no measuring shows.
+// startsMoving reports whether a short animation is moving the element. Measuring misses one on its first frame.
 func startsMoving(ctx context.Context, n *page.Node) bool {
-	moving, _ := browser.Of(n.Doc).CallOn(ctx, n.ID(), `function () {
-		const moves = ({playState, effect}) => playState === "running" && effect.getComputedTiming().endTime <= 2000 &&
-			effect.getKeyframes().some((key) => Object.keys(key).some((name) => /^(transform|translate|margin.*|left|top|right|bottom)$/.test(name)));
-		for (let e = this; e; e = e.assignedSlot ?? e.parentNode ?? e.host) if (e instanceof Element && e.getAnimations().some(moves)) return true;
-	}`)
+	moving, _ := callOn(ctx, n, isMovingScript) // one that is gone fails the measuring
 	return moving.Bool()
 }
 
@@ -188,10 +195,10 @@ func offset(box page.Rect, s Step) (point, error) {
 
 // reach checks that a point of n's target hits n, through every cross-site frame
 // around it, and returns it in the tab's coordinates.
-func (r *Runner) reach(ctx context.Context, n *page.Node, p point, window page.Rect, anyway bool) (point, error) {
+func (r *Runner) reach(ctx context.Context, n *page.Node, p point, window page.Rect, allowCovered bool) (point, error) {
 	for {
 		t := browser.Of(n.Doc).Target
-		if !anyway {
+		if !allowCovered {
 			if err := r.hits(ctx, n, point{p.x + window.X, p.y + window.Y}); err != nil {
 				return p, err
 			}
@@ -209,8 +216,7 @@ func (r *Runner) reach(ctx context.Context, n *page.Node, p point, window page.R
 		if err != nil {
 			return p, err
 		}
-		// The frame's own size includes its scrollbars, as its element's box does.
-		size, err := browser.Of(n.Frame).Call(ctx, `() => [innerWidth, innerHeight]`)
+		size, err := browser.Of(n.Frame).Call(ctx, frameSizeScript)
 		if err != nil {
 			return p, err
 		}
@@ -221,27 +227,36 @@ func (r *Runner) reach(ctx context.Context, n *page.Node, p point, window page.R
 	}
 }
 
-func (r *Runner) hits(ctx context.Context, n *page.Node, p point) error {
-	t := browser.Of(n.Doc).Target
+// nodeAt returns the node at a point of a target's document, or nil if it came after the last read.
+func (r *Runner) nodeAt(ctx context.Context, t *browser.Target, p point) (*page.Node, error) {
 	found, err := t.Call(ctx, proto.DOMGetNodeForLocation{X: int(math.Floor(p.x)), Y: int(math.Floor(p.y))})
 	if cdp.Refused(err) {
-		return errOutside
+		return nil, errOutside
 	}
+	if err != nil {
+		return nil, err
+	}
+	return r.Page.Find(t.Document(found.Get("frameId").Str), int(found.Get("backendNodeId").Int())), nil
+}
+
+// hits checks that the pointer at a point of n's document would reach n.
+func (r *Runner) hits(ctx context.Context, n *page.Node, p point) error {
+	t := browser.Of(n.Doc).Target
+	hit, err := r.nodeAt(ctx, t, p)
 	if err != nil {
 		return err
 	}
-	hit := r.Page.Find(t.Document(found.Get("frameId").Str), int(found.Get("backendNodeId").Int()))
 	if hit == nil {
 		return unusable("The element is covered by something that has only just appeared. Take a snapshot.")
 	}
 	for hit.Doc != n.Doc && hit.Doc.Owner != nil && browser.Of(hit.Doc.Owner.Doc).Target == t {
 		hit = hit.Doc.Owner
 	}
-	if hit = hit.Element(); stands(hit, n) {
+	if hit = hit.Element(); countsAs(hit, n) {
 		return nil
 	}
 	if n.Within(hit) {
-		return unusable("The element does not take the pointer: it is clipped, or has pointer-events: none.")
+		return errNoPointer
 	}
 	// Name the whole banner or dialog, not the bit of it that was hit.
 	cover := hit.Closest(func(a *page.Node) bool {
@@ -253,8 +268,8 @@ func (r *Runner) hits(ctx context.Context, n *page.Node, p point) error {
 	return unusable("The element is covered by %s. Close or answer that first.", view.Identify(cover))
 }
 
-// stands reports whether pointing at hit is pointing at n.
-func stands(hit, n *page.Node) bool {
+// countsAs reports whether pointing at hit is pointing at n.
+func countsAs(hit, n *page.Node) bool {
 	if hit.Within(n) || slices.ContainsFunc(n.Labels(), hit.Within) {
 		return true
 	}
