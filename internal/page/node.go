@@ -68,6 +68,7 @@ type flags uint32
 const (
 	isText flags = 1 << iota
 	isPseudo
+	isModal
 	inShadow
 	hasBox
 	rendered
@@ -109,6 +110,16 @@ func (n *Node) Ref() string { return n.Doc.Live.Ref(n.ID()) }
 
 // IsText reports whether the node is text, a pseudo-element's included.
 func (n *Node) IsText() bool { return n.is(isText | isPseudo) }
+
+// Modal reports whether the node is a dialog element that makes the rest of its document inert.
+func (n *Node) Modal() bool { return n.is(isModal) }
+
+// SetModal records the browser's answer for Modal.
+func (n *Node) SetModal(modal bool) {
+	if modal {
+		n.flags |= isModal
+	}
+}
 
 // IsElement reports whether the node is a real element.
 func (n *Node) IsElement() bool { return !n.IsText() && n.Parent != nil }

@@ -104,6 +104,8 @@ func (n *Node) Value() string {
 			return text
 		}
 		return n.Attr("aria-valuenow")
+	case role == "combobox" && n.Backing() != nil:
+		return n.Backing().Value()
 	case role == "textbox" || role == "searchbox" || n.IsEditor() || (role == "combobox" && !n.is(holdsControl)):
 		return n.entry()
 	}

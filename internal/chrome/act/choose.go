@@ -61,10 +61,39 @@ func (r *Runner) choose(ctx context.Context, s Step) error {
 	if err == nil && custom != nil {
 		native, err = custom.Backing(), r.closeList(ctx, custom.Ref())
 	}
+	if err == nil && custom != nil && native != nil && native.Has("multiple") {
+		err = r.dropOtherChoices(ctx, native, wanted)
+	}
 	if err != nil || native == nil {
 		return err
 	}
 	return r.confirmChosen(ctx, before, native, wanted)
+}
+
+// dropOtherChoices leaves only the wanted options chosen in the select element behind a widget, whose clicks only add.
+func (r *Runner) dropOtherChoices(ctx context.Context, list *page.Node, wanted []string) error {
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	now := r.current(list)
+	if now == nil {
+		return nil
+	}
+	indexes, others := []int{}, false
+	for i, o := range now.Options() {
+		names := []named{{o, o.OptionValue()}, {o, o.OptionLabel()}}
+		if slices.ContainsFunc(wanted, func(value string) bool { return len(byName(names, value)) > 0 }) {
+			indexes = append(indexes, i)
+		} else {
+			others = others || o.Selected()
+		}
+	}
+	if !others {
+		return nil
+	}
+	r.settled = false
+	_, err := callOn(ctx, now, setOptionsScript, browser.Value(indexes))
+	return err
 }
 
 // confirmChosen fails if the page put a select element back as it was, and did nothing else.

@@ -88,6 +88,11 @@ func (r *Runner) fillField(ctx context.Context, field *page.Node, text string, b
 		}
 	}
 	now, value, err := r.readBack(ctx, field, text)
+	// A picker that has opened under the pointer previews the entry there, in place of the value.
+	if err == nil && now != nil && value != "" && value != field.Text && r.hover(ctx, Step{Type: "hover", Ref: now.Ref()}) == nil {
+		r.settled = false
+		now, value, err = r.readBack(ctx, field, text)
+	}
 	if err != nil || now == nil {
 		return err
 	}

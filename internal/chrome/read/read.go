@@ -69,7 +69,20 @@ func read(ctx context.Context, tab *browser.Tab, styles []string) (*page.Page, e
 	if errors.Is(err, page.ErrFlooded) {
 		err = tab.Session().WhyWithheld(origin, err)
 	}
+	if err == nil {
+		markModals(ctx, redacted)
+	}
 	return redacted, err
+}
+
+// markModals asks which open dialog elements are modal, since a snapshot does not say.
+func markModals(ctx context.Context, p *page.Page) {
+	for n := range p.Nodes() {
+		if n.Tag == "dialog" && n.Rendered() {
+			modal, _ := browser.Of(n.Doc).CallOn(ctx, n.ID(), `function () { return this.matches(":modal") }`) // one that is gone is not
+			n.SetModal(modal.Bool())
+		}
+	}
 }
 
 // part is the snapshot of one target.

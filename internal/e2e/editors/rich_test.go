@@ -39,7 +39,7 @@ func TestRichTextIsEditedInPlace(t *testing.T) {
 
 		u.do(`{"type":"fill","label":"Text","text":"Ahoy"},{"type":"press","key":"Control+a"},{"type":"press","key":"Control+c"},
 			{"type":"press","key":"ArrowRight"},{"type":"press","key":"Control+v"},{"type":"press","key":"Control+a"},{"type":"press","key":"Control+b"}`)
-		assert.Equal(t, "<p><strong>AhoyAhoy</strong></p>", u.saved())
+		assert.Equal(t, "<p><strong>Ahoy</strong></p><p><strong>Ahoy</strong></p>", u.saved(), "select all copies the whole paragraph")
 	})
 }
 

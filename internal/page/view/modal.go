@@ -39,10 +39,8 @@ func isModal(dialog *page.Node) bool {
 	if says := dialog.Attr("aria-modal"); says != "" {
 		return says == "true"
 	}
-	for c := range dialog.Children() {
-		if c.Tag == "::backdrop" && !dialog.Has("popover") {
-			return true
-		}
+	if dialog.Modal() {
+		return true
 	}
 	own := dialog.Content(maxContext)
 	for n, level := dialog, 0; n.IsElement() && n.Tag != "body" && level < 4; n, level = n.Parent, level+1 {
