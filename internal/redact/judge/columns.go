@@ -26,10 +26,33 @@ func (r *reading) headerAbove(cell, table int) meaning {
 		return 0
 	}
 	cells := r.cells(make([]int, 0, maxColumns), r.boxes[r.boxes[cell].parent].block)
-	if column := slices.Index(cells, cell); column >= 0 && (len(cells) == len(headers) || r.boxes[cell].role != Block && column < len(headers)) {
-		return headers[column]
+	index := slices.Index(cells, cell)
+	switch {
+	case index < 0:
+		return 0
+	case len(cells) == len(headers):
+		return headers[index]
+	case r.boxes[cell].role == Block:
+		return 0
+	}
+	column := 0
+	for _, before := range cells[:index] {
+		column += r.columnsOf(before)
+	}
+	for i, header := range r.cells(cells[:0], r.firstRow(table)) {
+		if column -= r.columnsOf(header); column < 0 {
+			return headers[i]
+		}
 	}
 	return 0
+}
+
+// columnsOf returns how many columns a cell covers.
+func (r *reading) columnsOf(cell int) int {
+	if source := r.boxes[cell].source; source >= 0 && r.Describe != nil {
+		return 1 + r.Describe(source).ExtraColumns
+	}
+	return 1
 }
 
 // headersOf returns what the cells of a table's first row name, or nil if they are not headers.

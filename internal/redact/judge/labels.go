@@ -23,8 +23,9 @@ func (r *reading) labelOf(index int) meaning {
 	if label, found := r.labelOfTextColumn(c); found && label != 0 {
 		return label
 	}
-	if strings.HasSuffix(before, " for ") {
-		return thingTerm // "a token for …" names its owner
+	// "A token for …" names its owner, and so does "the password to use with … is", if the credential follows.
+	if strings.HasSuffix(before, " for ") || hasLetter(before) && index+1 < len(r.candidates) && r.candidates[index+1].start == c.end+len(" is ") && strings.HasPrefix(after, " is ") {
+		return thingTerm
 	}
 	if r.isShortHash(c) {
 		return idTerm

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -83,8 +84,10 @@ func CopyAttribute(role Role, name string) bool {
 
 // Element is what a box's attributes say. The judge asks only for those near a value.
 type Element struct {
-	Label string   // its label, aria-label or title
-	Names []string // its id, name, classes and the like
+	// ExtraColumns is how many columns a table cell covers besides its own.
+	ExtraColumns int
+	Label        string   // its label, aria-label or title
+	Names        []string // its id, name, classes and the like
 }
 
 // Add takes in an attribute.
@@ -96,6 +99,9 @@ func (e *Element) Add(name, value string) {
 		e.Label = cmp.Or(e.Label, value)
 	case "id", "name", "data-testid", "data-test", "formcontrolname":
 		e.Names = append(e.Names, value)
+	case "colspan":
+		span, _ := strconv.Atoi(value)
+		e.ExtraColumns = min(max(span-1, 0), maxColumns)
 	case "class":
 		for class := range strings.FieldsSeq(value) {
 			// Syntax highlighters give every word the class "token".

@@ -43,7 +43,9 @@ func (r *reading) readTextHeader(line int) textTable {
 		return textTable{}
 	}
 	table := textTable{delimiter: delimited.Aligned}
-	if i := strings.IndexAny(text, ",;|\t"); i >= 0 {
+	if strings.HasPrefix(text, "! ") {
+		table.delimiter = wikiTable
+	} else if i := strings.IndexAny(text, ",;|\t"); i >= 0 {
 		table.delimiter = text[i]
 	}
 	cells, all := splitRow(text, table.delimiter), meaning(0)
@@ -76,7 +78,14 @@ func (r *reading) labelIn(table *textTable, c candidate) (label meaning, found b
 	return label, true
 }
 
+// wikiTable stands for the delimiters of MediaWiki: "!!" between headers, and "||" between cells.
+const wikiTable = '!'
+
 func splitRow(text string, delimiter byte) []delimited.Cell {
-	cells, _ := delimited.Row(nil, text, 0, delimiter)
-	return cells
+	if delimiter != wikiTable {
+		cells, _ := delimited.Row(nil, text, 0, delimiter)
+		return cells
+	}
+	cells, _ := delimited.Row(nil, text, 0, at(text, 0))
+	return slices.DeleteFunc(cells, func(cell delimited.Cell) bool { return cell.Start == cell.End })
 }
