@@ -32,7 +32,7 @@ func (r *Runner) choose(ctx context.Context, s Step) error {
 	var before *page.Page
 	err := r.on(ctx, s, func(n *page.Node, _ int) error {
 		list := controlOf(n)
-		if standIn := list.StandIn(); standIn != nil && list.Tag == "select" && !list.Visible() {
+		if standIn := list.StandIn(); standIn != nil && list.Tag == "select" {
 			list = cmp.Or(only(standIn, isList), list)
 		}
 		if before = r.Page; !isList(list) {

@@ -32,6 +32,7 @@ func TestSelect2(t *testing.T) {
 	u.do(`{"type":"select","label":"Port","value":"Tromsø"},{"type":"select","label":"Days","values":["Monday","Friday"]},
 		{"type":"select","label":"Ship","value":"Nordkapp"}`)
 	assert.Equal(t, "Tromsø Monday,Friday Nordkapp", u.saved())
-	u.do(`{"type":"select","selector":"#port","value":"Oslo"},{"type":"select","label":"Days","values":["Friday","Tuesday"]}`)
-	assert.Equal(t, "Oslo Tuesday,Friday Nordkapp", u.saved())
+	u.do(`{"type":"select","selector":"#port","value":"Oslo"},{"type":"select","label":"Days","values":["Friday","Tuesday"]},
+		{"type":"select","selector":"#ship","value":"Polarlys"}`)
+	assert.Equal(t, "Oslo Tuesday,Friday Polarlys", u.saved())
 }
