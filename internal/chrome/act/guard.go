@@ -61,13 +61,15 @@ func exposed(ctx context.Context, nodes []*page.Node, answers ...string) (*page.
 	return nil, nil
 }
 
-// guardKey refuses a key that would reach a secret. Leaving its field, or submitting it, is allowed.
+// guardKey refuses a key that would reach a secret. Leaving its field, or saving or submitting it, is allowed.
 func (r *Runner) guardKey(ctx context.Context, guarded []*page.Node, k key, modifiers int) error {
 	n, err := exposed(ctx, guarded, "typedInto", "proxied")
 	switch {
 	case n == nil:
 		return err
 	case k.name == "Escape", n.Tag == "input" && k.name == "Enter", n.IsField() && n.CodeEditor() == nil && k.name == "Tab" && modifiers&^shift == 0:
+		return nil
+	case (modifiers == control || modifiers == meta) && (k.code == "KeyS" || k.name == "Enter" && n.CodeEditor() != nil): // save, and run
 		return nil
 	}
 	return errEditsSecret

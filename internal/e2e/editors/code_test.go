@@ -60,7 +60,7 @@ func TestLongCodeWithASecret(t *testing.T) {
 		u.refused("not_found", `{"type":"replace","label":"Code","find":%q,"text":"x"}`, secret[:8])
 		u.refused("blocked", `{"type":"keys","label":"Code","text":"x"}`)
 		u.do(`{"type":"replace","label":"Code","find":"db.example","text":"db2.example"},
-			{"type":"replace","label":"Code","find":"stop_300 = 300","text":"stop_300 = None"}`)
+			{"type":"replace","label":"Code","find":"stop_300 = 300","text":"stop_300 = None"},{"type":"press","key":"Control+s"}`)
 		assert.Equal(t, strings.NewReplacer("db.example", "db2.example", "= 300", "= None").Replace(old), u.saved())
 
 		u.do(`{"type":"scroll","label":"Code","dy":-100000}`)
