@@ -21,7 +21,7 @@ func (l *layer) member(k key, class names.Class, after int) {
 	value := shortScalar(s, start)
 	switch {
 	case isName:
-		if len(value) < 2 || !isSensitiveClass(l.names.Of(value)) {
+		if !mayBeName(value) || !isSensitiveClass(l.names.Of(value)) {
 			return
 		}
 	case class >= names.Weak:
@@ -39,6 +39,11 @@ func (l *layer) member(k key, class names.Class, after int) {
 	} else if lead := yamlLead.start(s, k.start, maxProbe); lead == 0 || s[lead-1] == '\n' {
 		l.readYAML(k.start)
 	}
+}
+
+// mayBeName is a quick test that most ids fail, which keeps them out of the cache of names.
+func mayBeName(value string) bool {
+	return len(value) >= 2 && !uuidChars.all(value)
 }
 
 var yamlLead = only(" \t-")

@@ -55,7 +55,7 @@ func (l *layer) dispatchLayout(t *triggerTable, state uint64, i int) {
 		l.keyword(i)
 	}
 	if fired(lineTrigger) {
-		l.lineStart(i + 1)
+		l.lineStart(i)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	markTrigger                     // the end of the mark of a token whose other signs may leave it no such run
 	cardTrigger                     // the start of what may be a card number
 	base64Trigger                   // two groups of base64 that decode to ASCII
-	lineTrigger                     // a line break
+	lineTrigger                     // a line break and the character after it
 	listTrigger                     // the start of what may be a list of strings
 	callTrigger                     // the start of a call's arguments, if the first may be a string
 	flagTrigger                     // the start of a command's flag
@@ -38,7 +38,7 @@ const (
 // of the state stands for one position in one pattern, and is set while the
 // text so far matches the pattern up to there.
 type triggerTable struct {
-	allowed [256]positions // where each byte may stand
+	allowed [2][256]uint64 // where each byte may stand, in each word of the state
 	starts  positions
 	initial positions // the state at the start of a text
 	accept  positions
@@ -68,7 +68,7 @@ var triggers = sync.OnceValue(func() *triggerTable {
 			}
 			for c, allowed := range &pattern[i] {
 				if allowed {
-					*t.allowed[c].wordOf(which) |= *bit
+					t.allowed[which/lineTrigger][c] |= *bit
 				}
 			}
 			if i == len(pattern)-1 {
@@ -115,7 +115,8 @@ var triggers = sync.OnceValue(func() *triggerTable {
 	first['A'], first['B'], first['E'], first['F'], first['G'], first['H'] = false, false, false, false, false, false // control characters
 	add(base64Trigger, first, second, third, fourth, first, second, third, fourth)
 
-	add(lineTrigger, only("\n"))
+	// No table starts with a tag or a brace.
+	add(lineTrigger, only("\n"), allBut("<{}\n"))
 	add(listTrigger, only("["), only("\"' \r\n"))
 	add(callTrigger, only("("), only(`"' `))
 	add(flagTrigger, only(" \t"), only("-"), only(letterChars+"-"))
@@ -145,29 +146,24 @@ func sextets(mask byte) (set charset) {
 func (t *triggerTable) next(s string, i int, state positions) (int, positions) {
 	a, startsA, acceptA := state.values, t.starts.values, t.accept.values
 	b, startsB, acceptB := state.layouts, t.starts.layouts, t.accept.layouts
-	var allowed positions
+	values, layouts := &t.allowed[0], &t.allowed[1]
 	for ; i >= 0 && i < len(s)-3; i += 4 {
 		four := s[i : i+4]
-		allowed = t.allowed[four[0]]
-		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+		if a, b = (a*2+startsA)&values[four[0]], (b*2+startsB)&layouts[four[0]]; a&acceptA != 0 || b&acceptB != 0 {
 			return i, positions{a, b}
 		}
-		allowed = t.allowed[four[1]]
-		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+		if a, b = (a*2+startsA)&values[four[1]], (b*2+startsB)&layouts[four[1]]; a&acceptA != 0 || b&acceptB != 0 {
 			return i + 1, positions{a, b}
 		}
-		allowed = t.allowed[four[2]]
-		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+		if a, b = (a*2+startsA)&values[four[2]], (b*2+startsB)&layouts[four[2]]; a&acceptA != 0 || b&acceptB != 0 {
 			return i + 2, positions{a, b}
 		}
-		allowed = t.allowed[four[3]]
-		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+		if a, b = (a*2+startsA)&values[four[3]], (b*2+startsB)&layouts[four[3]]; a&acceptA != 0 || b&acceptB != 0 {
 			return i + 3, positions{a, b}
 		}
 	}
 	for ; uint(i) < uint(len(s)); i++ {
-		allowed = t.allowed[s[i]]
-		if a, b = (a*2+startsA)&allowed.values, (b*2+startsB)&allowed.layouts; a&acceptA|b&acceptB != 0 {
+		if a, b = (a*2+startsA)&values[s[i]], (b*2+startsB)&layouts[s[i]]; a&acceptA != 0 || b&acceptB != 0 {
 			return i, positions{a, b}
 		}
 	}
