@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -77,8 +78,8 @@ func BenchmarkText(b *testing.B) {
 func BenchmarkLearnResponseBody(b *testing.B) {
 	text, l := mixedText(), engineKnowing(b, 1_000).Learner("")
 	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		l.ResponseBody("text/html", text)
+	for i := 0; b.Loop(); i++ {
+		l.ResponseBody("text/html;n="+strconv.Itoa(i), text) // a body that was seen before is not judged again
 	}
 }
 

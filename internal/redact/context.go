@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"hash/maphash"
 	"strings"
 	"sync"
 
@@ -96,6 +97,23 @@ func (e *Engine) judgeInput(in input) []judge.Verdict {
 	if !in.message && (in.kind != bodyInput || in.request) {
 		return nil
 	}
+	// A body is read twice, to learn and then to redact, and most have nothing to find.
+	const minRemembered = 512
+	if in.message || len(in.text) < minRemembered {
+		return e.judgeByFormat(in)
+	}
+	key := maphash.Comparable(bodySeed, [2]string{in.name, in.text})
+	if e.history.wasClean(key) {
+		return nil
+	}
+	verdicts := e.judgeByFormat(in)
+	if len(verdicts) == 0 {
+		e.history.noteClean(key)
+	}
+	return verdicts
+}
+
+func (e *Engine) judgeByFormat(in input) []judge.Verdict {
 	start, contentType := strings.TrimLeft(upTo(in.text, maxProbe), spaceChars+"\ufeff"), strings.ToLower(in.name)
 	switch {
 	case startsAsJSON(start):
@@ -111,6 +129,8 @@ func (e *Engine) judgeInput(in input) []judge.Verdict {
 func startsAsJSON(s string) bool {
 	return strings.HasPrefix(s, "{") || strings.HasPrefix(s, "[") && oneOf(at(s, spaces.end(s, 1)), `{["`)
 }
+
+var bodySeed = maphash.MakeSeed()
 
 var outlines = sync.Pool{New: func() any { return new(judge.Outline) }}
 

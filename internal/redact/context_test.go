@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/json"
 	"html"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -102,7 +103,7 @@ func BenchmarkHTMLBody(b *testing.B) {
 	text = text[:strings.Index(text, "function ")]
 	p := engineKnowing(b, 1_000).Pass(Options{})
 	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		p.Body("text/html", text)
+	for i := 0; b.Loop(); i++ {
+		p.Body("text/html;n="+strconv.Itoa(i), text) // a body that was seen before is not judged again
 	}
 }

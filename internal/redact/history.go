@@ -21,6 +21,7 @@ type history struct {
 	mu           sync.Mutex
 	last         action
 	shown, typed map[digest]struct{}
+	clean        map[uint64]struct{} // the hashes of bodies in which the judge found nothing
 }
 
 type action struct {
@@ -87,5 +88,23 @@ func (h *history) wasTyped(value string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	_, ok := h.typed[digestOf(value)]
+	return ok
+}
+
+func (h *history) noteClean(body uint64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.clean == nil {
+		h.clean = map[uint64]struct{}{}
+	}
+	if len(h.clean) < maxHistory {
+		h.clean[body] = struct{}{}
+	}
+}
+
+func (h *history) wasClean(body uint64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	_, ok := h.clean[body]
 	return ok
 }

@@ -25,7 +25,9 @@ func (p *namedPair) add(rules *names.Rules, key, value string) {
 	case isAny(key, "path", "pointer"):
 		class = pathClass(rules, value)
 	case isNameKey(key):
-		class = rules.Of(value)
+		if mayBeName(value) {
+			class = rules.Of(value)
+		}
 	case isAny(key, "type") && isAny(value, "password", "secret", "SecureString", "concealed"):
 		class = names.Password
 	case isAny(key, "secret", "sensitive", "masked", "isSecret", "is_secret", "secured") && isAny(value, "true"):
