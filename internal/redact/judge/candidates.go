@@ -237,6 +237,9 @@ func (r *reading) findInWord(line, start, end int) {
 		r.facts[line].isValue = r.facts[line].isValue || r.fillsLine(candidate{outer: span{start - 1, end + 1}, line: line, lastLine: line})
 		return
 	}
+	if name, ok := strings.CutPrefix(word, "$"); ok && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_.{") == "" {
+		return // a variable or a macro
+	}
 	if scheme := strings.Index(word, "://"); scheme >= 0 {
 		r.findInWord(line, start, start+len(strings.TrimRight(word[:scheme], "abcdefghijklmnopqrstuvwxyz+")))
 		start += strings.LastIndexAny(word[:scheme], "\"'(<[=") + 1

@@ -43,6 +43,7 @@ var secretTerms = map[Class]string{
 	Password: `password, passwd, pwd, pword, psw, pswd, passw, pw, passphrase, passcode, secret answer, security answer,
 		answer to your security question, answer to security question,
 		mnemonic, seed phrase, recovery phrase, secret phrase, memorable word, maiden name,
+		snmp community, community string, read community, write community, ro community, rw community, erlang cookie, bindpw,
 		user pass, db pass, admin pass, smtp pass, mail pass, ftp pass, login pass, auth pass, proxy pass, root pass,
 		new pass, old pass, current pass, confirm pass, store pass, key pass,
 		passwort, kennwort, passworter, mot de passe, mdp, phrase secrete, contrasena, contrasenya, clave de acceso,
