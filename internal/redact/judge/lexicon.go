@@ -11,7 +11,7 @@ package judge
 //nolint:misspell // Most of these are not English.
 var lexicon = map[meaning]string{
 	secretTerm: `*token, *tokens, *secret, secrets, api keys, access keys, private keys, secret keys, signing keys, license keys, encryption keys,
-		stream keys, ingest key, ingestion key, integration key, routing key, agent key, auth keys, authkey, enrollment key, enrolment key,
+		stream keys, ingest key, ingestion key, integration key, agent key, auth keys, authkey, enrollment key, enrolment key,
 		registration key, install key, unseal key, root key, preshared key, pre shared key, secure key, site secret, pepper, connection string, sas,
 		invite code, invitation code, activation code, enrollment code, registration code, setup code, license code, redemption code,
 		*zugangsdaten, anmeldedaten, anmeldeinformationen, *geheimnis*, geheimer schlüssel, api schlüssel, zugriffsschlüssel, signaturschlüssel,
