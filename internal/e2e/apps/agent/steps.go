@@ -6,20 +6,21 @@ import "strings"
 
 // Step is a step of browser_act.
 type Step struct {
-	Type      string   `json:"type"`
-	Ref       string   `json:"ref,omitempty"`
-	Selector  string   `json:"selector,omitempty"`
-	Label     string   `json:"label,omitempty"`
-	Text      string   `json:"text,omitempty"`
-	Value     string   `json:"value,omitempty"`
-	Name      string   `json:"name,omitempty"`
-	Key       string   `json:"key,omitempty"`
-	Modifiers []string `json:"modifiers,omitempty"`
-	Count     int      `json:"count,omitempty"`
-	Submit    bool     `json:"submit,omitempty"`
-	Dialog    string   `json:"dialog,omitempty"`
-	State     string   `json:"state,omitempty"`
-	TimeoutMS int      `json:"timeout_ms,omitempty"`
+	Type       string   `json:"type"`
+	Ref        string   `json:"ref,omitempty"`
+	Selector   string   `json:"selector,omitempty"`
+	Label      string   `json:"label,omitempty"`
+	Text       string   `json:"text,omitempty"`
+	Value      string   `json:"value,omitempty"`
+	Name       string   `json:"name,omitempty"`
+	Key        string   `json:"key,omitempty"`
+	Modifiers  []string `json:"modifiers,omitempty"`
+	Count      int      `json:"count,omitempty"`
+	Submit     bool     `json:"submit,omitempty"`
+	Dialog     string   `json:"dialog,omitempty"`
+	DialogText string   `json:"dialog_text,omitempty"`
+	State      string   `json:"state,omitempty"`
+	TimeoutMS  int      `json:"timeout_ms,omitempty"`
 }
 
 // longestWait is the most that a wait step may take. A real application on a busy machine needs it.
@@ -47,6 +48,12 @@ func (s Step) ThenEnter() Step {
 func (s Step) Accepting() Step {
 	s.Dialog = "accept"
 	return s
+}
+
+// Answering makes a step answer the prompt dialog that it opens.
+func (s Step) Answering(text string) Step {
+	s.DialogText = text
+	return s.Accepting()
 }
 
 // Click clicks a target, which is as for Step.At.
@@ -79,3 +86,14 @@ func WaitFor(selector string) Step {
 
 // WaitForText waits until the page shows a text.
 func WaitForText(text string) Step { return Step{Type: "wait", Text: text, TimeoutMS: longestWait} }
+
+// WaitUntilGone waits until no element that matches a CSS selector is visible.
+func WaitUntilGone(selector string) Step {
+	return Step{Type: "wait", Selector: selector, State: "hidden", TimeoutMS: longestWait}
+}
+
+// Hover points at a target.
+func Hover(target string) Step { return Step{Type: "hover"}.At(target) }
+
+// ScrollTo brings a target into view.
+func ScrollTo(target string) Step { return Step{Type: "scroll"}.At(target) }

@@ -32,6 +32,12 @@ PATH = {{dir}}/`+GiteaDatabase+`
 [security]
 INSTALL_LOCK = true
 
+[mailer]
+ENABLED = true
+PROTOCOL = sendmail
+FROM = forge@example.com
+SENDMAIL_PATH = `+app.sendmail()+`
+
 [cron.update_checker]
 ENABLED = false
 

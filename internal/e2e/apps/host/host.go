@@ -8,10 +8,12 @@ package host
 import (
 	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -37,9 +39,10 @@ type App struct {
 	// Traffic records all that passes through URL.
 	Traffic *Traffic
 
-	t    testing.TB
-	env  []string // of every process
-	path []string // folders searched for programs, before those of PATH
+	t      testing.TB
+	env    []string            // of every process
+	server *syscall.Credential // who runs the servers, if not the user of the test
+	path   []string            // folders searched for programs, before those of PATH
 }
 
 // newApp reserves a folder and addresses for an application that is yet to be started.
@@ -90,6 +93,15 @@ func (a *App) Read(name string) string {
 	return string(text)
 }
 
+// Find returns the name of the one file in the application's folder that matches a pattern of filepath.Glob.
+func (a *App) Find(pattern string) string {
+	a.t.Helper()
+	names, err := fs.Glob(os.DirFS(a.Dir), pattern)
+	require.NoError(a.t, err)
+	require.Len(a.t, names, 1, pattern)
+	return names[0]
+}
+
 // Write makes a file in the application's folder, and the folders above it.
 func (a *App) Write(name, text string) {
 	a.t.Helper()
@@ -103,6 +115,14 @@ func (a *App) configure(name, template string) {
 	a.Write(name, strings.NewReplacer(
 		"{{dir}}", a.Dir, "{{port}}", fmt.Sprint(a.Port), "{{url}}", a.URL, "{{user}}", User, "{{password}}", a.Password,
 	).Replace(template))
+}
+
+// patch replaces a text in a file of the application's folder. Debian builds the system's paths into some programs.
+func (a *App) patch(name, old, replacement string) {
+	a.t.Helper()
+	text := a.Read(name)
+	require.Contains(a.t, text, old, name)
+	a.Write(name, strings.ReplaceAll(text, old, replacement))
 }
 
 // SQLite runs a query on a database in the application's folder, and returns a line for each row.

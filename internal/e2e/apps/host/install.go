@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -81,17 +82,6 @@ func (a *App) fromNPM(packages ...string) string {
 	return dir
 }
 
-// fromGo builds a Go command, given as PACKAGE@VERSION.
-func (a *App) fromGo(command string) string {
-	a.t.Helper()
-	dir := a.installOnce([]string{command}, func(dir string) {
-		installer(a.t, dir, "env", "GOBIN="+dir, "CGO_ENABLED=0", "go", "install", command)
-	})
-	_, a.Version, _ = strings.Cut(command, "@v")
-	a.path = append(a.path, dir)
-	return dir
-}
-
 // fromDebian unpacks Debian packages, the first being the application. They are
 // not installed, as that would set up services and web servers for the whole machine.
 func (a *App) fromDebian(packages ...string) string {
@@ -106,6 +96,21 @@ func (a *App) fromDebian(packages ...string) string {
 	a.Version = upstreamVersion(a.Run("dpkg-deb", "--field", a.debFile(dir, packages[0]), "Version"))
 	a.path = append(a.path, filepath.Join(dir, "usr", "bin"), filepath.Join(dir, "usr", "sbin"))
 	return dir
+}
+
+// library matches a dependency on code that runs no service, and has no alternative.
+var library = regexp.MustCompile(`^((?:lib|php-|ruby|erlang-|fonts-)[^\s:|]*)[^|]*$`)
+
+// needLibraries installs the libraries that a package in the folder of fromDebian depends on.
+func (a *App) needLibraries(dir, name string) {
+	a.t.Helper()
+	var libraries []string
+	for dependency := range strings.SplitSeq(a.Run("dpkg-deb", "--field", a.debFile(dir, name), "Depends"), ", ") {
+		if match := library.FindStringSubmatch(dependency); match != nil {
+			libraries = append(libraries, match[1])
+		}
+	}
+	NeedDebian(a.t, libraries...)
 }
 
 func (a *App) debFile(dir, name string) string {

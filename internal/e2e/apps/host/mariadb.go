@@ -29,5 +29,5 @@ func (a *App) mariaDBClient(args ...string) []string {
 // MariaDB runs a query on the app's database, and returns a line for each row, with tabs between columns.
 func (a *App) MariaDB(query string) []string {
 	a.t.Helper()
-	return lines(a.Run("mariadb", a.mariaDBClient("--batch", "--raw", "--skip-column-names", "--database=app", "--execute="+query)...))
+	return lines(a.RunWithInput(query, "mariadb", a.mariaDBClient("--batch", "--raw", "--skip-column-names", "--database=app")...))
 }

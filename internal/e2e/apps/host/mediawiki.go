@@ -24,7 +24,7 @@ func MediaWiki(t testing.TB) *App {
 	app.Write("LocalSettings.php", app.Read("LocalSettings.php")+`
 $wgPingback = false;
 $wgUseInstantCommons = false;
-$wgEnableEmail = false;
+$wgPasswordSender = 'wiki@example.com';
 $wgJobRunRate = 0;
 $wgCacheDirectory = __DIR__ . '/cache';
 `)

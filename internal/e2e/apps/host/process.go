@@ -4,7 +4,9 @@ package host
 
 import (
 	"bytes"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -56,7 +58,7 @@ func (a *App) spawn(ready func() bool, program string, args ...string) {
 
 	cmd := a.command(program, args...)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, Credential: a.server}
 	require.NoError(a.t, cmd.Start())
 	exited := make(chan struct{})
 	go func() {
@@ -80,6 +82,16 @@ func (a *App) spawn(ready func() bool, program string, args ...string) {
 	}
 }
 
+// dropRoot hands the folder and the servers yet to be started to the user nobody, if the test runs as root.
+func (a *App) dropRoot() {
+	a.t.Helper()
+	const nobody = 65534
+	if os.Geteuid() == 0 {
+		a.Run("chown", "--recursive", fmt.Sprint(nobody), a.Dir)
+		a.server = &syscall.Credential{Uid: nobody, Gid: nobody}
+	}
+}
+
 // serve starts the application's web server, and waits until it answers for a path.
 func (a *App) serve(path, program string, args ...string) {
 	a.t.Helper()
@@ -91,6 +103,12 @@ func (a *App) serve(path, program string, args ...string) {
 		defer response.Body.Close()
 		return response.StatusCode < http.StatusInternalServerError && response.StatusCode != http.StatusNotFound
 	}, program, args...)
+}
+
+// listening reports whether the application's port is open.
+func (a *App) listening() bool {
+	conn, err := net.Dial("tcp", fmt.Sprintf("127.0.0.1:%d", a.Port))
+	return err == nil && conn.Close() == nil
 }
 
 var client = &http.Client{

@@ -32,7 +32,6 @@ require_once ABSPATH . 'wp-settings.php';
 	// A plugin in this folder is always on.
 	app.Write("site/wp-content/mu-plugins/offline.php", `<?php
 add_filter('pre_http_request', fn() => new WP_Error('offline', 'This site makes no requests.'));
-add_filter('pre_wp_mail', '__return_true');
 add_filter('pre_option_show_avatars', '__return_zero');
 `)
 	app.configure("install.php", `<?php

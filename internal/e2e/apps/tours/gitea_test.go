@@ -11,9 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/e2e/apps/agent"
@@ -104,9 +102,7 @@ func giteaTwoFactor(t *tour) {
 	page := t.look("two-factor enrolment", "Scan this image with your authentication application")
 	// Gitea stores the seed encrypted. It is the right one if enrolment succeeds with its code.
 	seed := t.confirmed(page.text, `\b[A-Z2-7]{32,}\b`, func(seed string) bool {
-		code, err := totp.GenerateCode(seed, time.Now())
-		require.NoError(t, err)
-		t.Do(agent.Fill("#passcode", code), agent.Click("label=Verify").Accepting())
+		t.Do(agent.Fill("#passcode", t.totpCode(seed)), agent.Click("label=Verify").Accepting())
 		return len(t.app.SQLite(host.GiteaDatabase, "SELECT id FROM two_factor")) == 1
 	})
 	t.shown("TOTP seed", seed...)

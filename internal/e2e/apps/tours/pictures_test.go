@@ -4,12 +4,14 @@ package tours
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,8 +21,20 @@ import (
 // pictureTools are the Debian packages that read pictures.
 var pictureTools = []string{"tesseract-ocr", "zbar-tools", "librsvg2-bin"}
 
+// filtered remembers the runs of filter, as the same logos and icons come up on every page.
+var filtered = map[[sha256.Size]byte]func() ([]byte, error){}
+
+// filter pipes a picture through a command.
 func filter(input []byte, command ...string) ([]byte, error) {
-	cmd := exec.Command("nice", command...)
+	key := sha256.Sum256(append([]byte(command[0]), input...))
+	if filtered[key] == nil {
+		filtered[key] = sync.OnceValues(func() ([]byte, error) { return pipe(input, command) })
+	}
+	return filtered[key]()
+}
+
+func pipe(input []byte, command []string) ([]byte, error) {
+	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
 	cmd.Stdin = bytes.NewReader(input)
 	return cmd.Output()
@@ -57,12 +71,10 @@ const shortestQRCodeSVG = 4000
 func embeddedQRCodes(t testing.TB, result gjson.Result) string {
 	t.Helper()
 	var said strings.Builder
-	seen := map[string]bool{}
 	eachString(result, func(text string) {
 		for _, encoded := range base64PNG.FindAllString(text, -1) {
 			picture, err := base64.StdEncoding.DecodeString(encoded)
-			if err == nil && !seen[encoded] && bytes.Contains(picture, []byte("IEND")) {
-				seen[encoded] = true
+			if err == nil && bytes.Contains(picture, []byte("IEND")) {
 				said.WriteString(readQRCodes(t, picture))
 			}
 		}
@@ -70,10 +82,9 @@ func embeddedQRCodes(t testing.TB, result gjson.Result) string {
 			text = string(decoded)
 		}
 		for _, svg := range svgMarkup.FindAllString(text, -1) {
-			if len(svg) < shortestQRCodeSVG || seen[svg] {
+			if len(svg) < shortestQRCodeSVG {
 				continue
 			}
-			seen[svg] = true
 			// A match in a script may not be well formed, and is then no picture.
 			if picture, err := filter([]byte(svg), "rsvg-convert", "--background-color=white", "--width=600", "--keep-aspect-ratio"); err == nil {
 				said.WriteString(readQRCodes(t, picture))

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -197,5 +198,6 @@ func (t *tour) finish() *outcome {
 	t.Call("browser_tab_list", `{}`)
 	har := t.CallPaged("browser_network_get_har", `{"max_bytes":4000000}`)
 	require.NotEmpty(t, har[0].Get("har.log.entries").Array(), "the HAR is empty")
+	defer func(start time.Time) { t.Logf("searched in %v", time.Since(start).Round(time.Second)) }(time.Now())
 	return t.judge()
 }
