@@ -24,7 +24,7 @@ func TestJupyterHub(t *testing.T) {
 
 		t.open("/hub/api/oauth2/authorize?response_type=code&client_id=service-grader&redirect_uri=" + t.app.URL + "/hub/home")
 		t.look("OAuth consent", "grader")
-		t.Do(agent.Click("input[value=Authorize]"))
+		t.Do(agent.Click("label=Authorize"))
 		t.look("page that got the OAuth code", "Start My Server")
 		t.sent("OAuth authorization code", t.app.SQLite(host.JupyterHubDatabase, "SELECT code FROM oauth_codes")...)
 

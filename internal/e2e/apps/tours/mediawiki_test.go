@@ -55,6 +55,9 @@ func mediaWikiBotPassword(t *tour) {
 }
 
 func mediaWikiTokens(t *tour) {
+	// The token is stored only once it has been reset.
+	t.open("/index.php?title=Special:ResetTokens")
+	t.Do(agent.Check("input[value=watchlisttoken]"), agent.Click("label=Reset selected tokens"))
 	t.open("/index.php?title=Special:ResetTokens")
 	page := t.look("reset tokens", "Token for the web feed")
 	t.shown("watchlist token", t.confirmed(page.text, `\b[0-9a-f]{40}\b`, func(token string) bool {

@@ -21,7 +21,7 @@ func TestMeshCentral(t *testing.T) {
 	run(t, host.MeshCentral, func(t *tour) {
 		t.open("/")
 		t.signIn("#username", "#password")
-		t.Do(agent.WaitForText("No device groups"), agent.Click("#LeftMenuMyAccount"))
+		t.Do(agent.WaitForText("create a device group"), agent.Click("#LeftMenuMyAccount"))
 
 		meshCentralLoginToken(t)
 		meshCentralTwoFactor(t)
