@@ -26,7 +26,7 @@ func TestDjango(t *testing.T) {
 		t.open("/admin/auth/user/1/change/")
 		t.look("user", "pbkdf2_sha256", "Raw passwords are not stored", "ada@example.com")
 		t.Open(t.app.URL + "/broken/")
-		t.look("debug page", "The tide table is missing", "django.contrib.auth.hashers.PBKDF2PasswordHasher", "CSRF_COOKIE_NAME")
+		t.look("debug page", "The tide table is missing", "PASSWORD_HASHERS", "CSRF_COOKIE_NAME")
 
 		t.sent("password", t.app.Password)
 		t.sent("session cookie", t.app.SQLite(host.DjangoDatabase, "SELECT session_key FROM django_session")...)

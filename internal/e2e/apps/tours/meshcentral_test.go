@@ -38,7 +38,7 @@ var meshCentralOK = agent.Click("#idx_dlgOkButton")
 
 func meshCentralLoginToken(t *tour) {
 	t.Do(agent.Click(`a[onclick*="account_createLoginToken"]`), agent.Fill("#d2tokenName", "kiosk-07"), agent.Press("End"), meshCentralOK,
-		agent.WaitForText("~t:"))
+		agent.WaitForText("cannot be shown again"))
 	page := t.look("new login token", "kiosk-07")
 	user := t.matches(page.text, `~t:\S+`)[0]
 	t.shown("login token's password", t.confirmed(page.text, `Password\s+(\S+)`, func(password string) bool {
