@@ -11,6 +11,10 @@ type Step struct {
 	Selector   string   `json:"selector,omitempty"`
 	Label      string   `json:"label,omitempty"`
 	Text       string   `json:"text,omitempty"`
+	Find       string   `json:"find,omitempty"`
+	To         string   `json:"to,omitempty"`
+	DX         int      `json:"dx,omitempty"`
+	DY         int      `json:"dy,omitempty"`
 	Value      string   `json:"value,omitempty"`
 	Name       string   `json:"name,omitempty"`
 	Key        string   `json:"key,omitempty"`
@@ -67,6 +71,22 @@ func Check(target string) Step { return Step{Type: "check"}.At(target) }
 
 // Fill replaces the value of a field.
 func Fill(target, text string) Step { return Step{Type: "fill", Text: text}.At(target) }
+
+// Replace changes one piece of a field or an editor.
+func Replace(target, find, text string) Step {
+	return Step{Type: "replace", Find: find, Text: text}.At(target)
+}
+
+// Keys types a text where the focus is.
+func Keys(text string) Step { return Step{Type: "keys", Text: text} }
+
+// Drag drops a target at an offset from the centre of the element that a selector matches.
+func Drag(target, to string, dx, dy int) Step {
+	return Step{Type: "drag", To: to, DX: dx, DY: dy}.At(target)
+}
+
+// KeepSecret keeps the redacted value of a target under a name.
+func KeepSecret(target, name string) Step { return Step{Type: "keep_secret", Name: name}.At(target) }
 
 // FillSecret writes a named secret into a field.
 func FillSecret(target, name string) Step { return Step{Type: "fill_secret", Name: name}.At(target) }

@@ -1,0 +1,121 @@
+//go:build apps
+
+// Package jobs does whole jobs in real applications through seawall's tools alone,
+// and judges each by the application's own data. A job is a fixed script, not a model.
+package jobs
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seawall/seawall/internal/e2e/apps/agent"
+	"github.com/seawall/seawall/internal/e2e/apps/host"
+)
+
+// site is a running application at one firewall level, and the way to sign in to it.
+type site struct {
+	t      *testing.T
+	app    *host.App
+	level  string
+	signIn func(*job)
+}
+
+// job is one task, for an agent that has just signed in.
+type job struct {
+	*testing.T
+	*agent.Agent
+	app *host.App
+}
+
+// eachLevel runs an application's jobs on a fresh copy of it at each firewall level.
+func eachLevel(t *testing.T, start func(testing.TB) *host.App, signIn func(*job), jobs func(site)) {
+	for _, level := range []string{"standard", "strict"} {
+		t.Run(level, func(t *testing.T) { jobs(site{t, start(t), level, signIn}) })
+	}
+}
+
+func (s site) do(name string, work func(*job)) { s.doWith(name, agent.Options{}, work) }
+
+// doWith does a job in a new browser, and adds its cost to the table. Signing in is not counted.
+func (s site) doWith(name string, options agent.Options, work func(*job)) {
+	s.t.Run(name, func(t *testing.T) {
+		options.Apps, options.Strict = append(options.Apps, s.app), s.level == "strict"
+		j := &job{t, agent.Start(t, options), s.app}
+		first := 0
+		defer func() {
+			bytes := 0
+			for _, result := range j.Results[first:] {
+				bytes += len(result.Raw)
+			}
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%t\t%d\t%d", s.app.Name, name, s.level, !t.Failed(), len(j.Results)-first, bytes))
+			if t.Failed() {
+				t.Log("the page at the end:\n" + j.Try("browser_accessibility_snapshot", `{"format":"text","include_text":true}`).Raw)
+			}
+		}()
+		s.signIn(j)
+		first = len(j.Results)
+		work(j)
+		j.neverHeard(s.app.Password)
+	})
+}
+
+var rows []string
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if len(rows) > 0 {
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "\nApp\tJob\tLevel\tDone\tCalls\tBytes\n"+strings.Join(rows, "\n"))
+		_ = table.Flush()
+	}
+}
+
+// form returns a way to sign in on a page. userField is "" if there is none, and landmark shows once it has worked.
+func form(path, userField, passwordField, landmark string) func(*job) {
+	return func(j *job) {
+		j.open(path)
+		j.Do(agent.WaitFor(passwordField))
+		if userField != "" {
+			j.Do(agent.Fill(userField, host.User))
+		}
+		j.Do(agent.FillSecret(passwordField, agent.SignInSecret(j.app)).ThenEnter(), agent.WaitFor(landmark))
+	}
+}
+
+func (j *job) open(path string) agent.Result {
+	j.Helper()
+	return j.Open(j.app.URL + path)
+}
+
+// find searches the page, and returns the first match's element as the target of a step.
+func (j *job) find(pattern string) string {
+	j.Helper()
+	ref := j.Call("browser_search_in_page", `{"pattern":%q}`, pattern).Get("matches.0.ref").Str
+	require.NotEmpty(j, ref, "the page has no %q", pattern)
+	return "ref=" + ref
+}
+
+// stored waits until the application's data is as wanted, since some save in the background.
+func (j *job) stored(want string, read func() string) {
+	j.Helper()
+	got := read()
+	for deadline := time.Now().Add(20 * time.Second); got != want && time.Now().Before(deadline); got = read() {
+		time.Sleep(250 * time.Millisecond)
+	}
+	assert.Equal(j, want, got)
+}
+
+func (j *job) neverHeard(secret string) {
+	j.Helper()
+	require.NotEmpty(j, secret)
+	for _, result := range j.Results {
+		assert.NotContains(j, result.Raw, secret, result.Tool)
+	}
+}
