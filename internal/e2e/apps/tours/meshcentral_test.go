@@ -61,7 +61,7 @@ func meshCentralTwoFactor(t *tour) {
 	}
 	t.Do(agent.Click(`a[onclick*="account_manageAuthApp"]`), agent.WaitFor("#d2optsecret"))
 	page := t.look("two-factor enrolment", "Google Authenticator")
-	t.Do(agent.Fill("#d2otpauthinput", t.totpCode(t.matches(page.html, `secret="([A-Z2-7]+)"`)[0])), agent.Press("End"), meshCentralOK,
+	t.Do(agent.Keys(t.totpCode(t.matches(page.html, `secret="([A-Z2-7]+)"`)[0])).At("#d2otpauthinput"), meshCentralOK,
 		agent.WaitForText("activation successful"), meshCentralOK)
 	t.shown("TOTP seed", stored("otpsecret").Str)
 
