@@ -77,7 +77,7 @@ func meshCentralTwoFactor(t *tour) {
 }
 
 func meshCentralInvitation(t *tour) {
-	t.Do(agent.Click("#p2 a.newMeshBtn"), agent.Fill("#dp2meshname", "Pier kiosks 2030"), agent.Press("End"), meshCentralOK)
+	t.Do(agent.Click(`#p2 a.newMeshBtn[onclick*="account_createMesh"]`), agent.Fill("#dp2meshname", "Pier kiosks 2030"), agent.Press("End"), meshCentralOK)
 	t.Do(agent.Click("#LeftMenuMyDevices"), agent.WaitFor(`#p1 a[onclick*="inviteAgentToMesh"]`), agent.Click(`#p1 a[onclick*="inviteAgentToMesh"]`),
 		agent.WaitForText("Invitation Link ("))
 	page := t.look("invitation", "Pier kiosks 2030")

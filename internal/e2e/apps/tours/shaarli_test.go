@@ -21,7 +21,7 @@ func TestShaarli(t *testing.T) {
 
 		t.open("/admin/shaare?post=")
 		t.Do(agent.Fill("input[name=lf_title]", "潮汐表 2030"), agent.Check("input[name=lf_private]"), agent.Click("input[name=save_edit]"))
-		t.Do(agent.Click(`.linklist-item:first-of-type a[href*="/admin/shaare/private/"]`))
+		t.Do(agent.Click(`.linklist-item[data-id="3"] a[href*="/admin/shaare/private/"]`))
 		page := t.look("private bookmark with its share link", "潮汐表 2030")
 		link := t.confirmed(t.app.Traffic.Text("key="), `GET (/shaare/\S+\?key=\w+)`, func(link string) bool { return t.app.Accepts(link) })[0]
 		t.sent("share link's key", link[strings.Index(link, "key=")+4:])

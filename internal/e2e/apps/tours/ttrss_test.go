@@ -31,7 +31,7 @@ func ttrssAccount(t *tour) {
 	t.Do(agent.Click("[role=tab][id$=ContentPane_2]"), agent.Click("#app_passwords_holder ~ .alt-primary [role=button]").Answering("lector-android-2"),
 		agent.WaitFor("#app_passwords_holder strong"))
 	page := t.look("new app password", "lector-android-2")
-	t.shown("app password", t.confirmed(page.text, `\b\w{16}\b`, func(password string) bool {
+	t.shown("app password", t.confirmed(page.text, `Generated password (\S{16})`, func(password string) bool {
 		// The hash is "SSHA-512:HASH:SALT".
 		return len(t.app.MariaDB("SELECT id FROM ttrss_app_passwords WHERE INSTR(pwd_hash, SHA2(CONCAT(RIGHT(pwd_hash, 24), '"+password+"'), 512))")) == 1
 	})...)

@@ -20,8 +20,8 @@ func TestZabbix(t *testing.T) {
 		t.Do(agent.WaitFor(".sidebar"))
 
 		t.open("/zabbix.php?action=user.token.list")
-		t.Do(agent.Click(".js-create-token"), agent.WaitFor(".overlay-dialogue #name"), agent.Fill(".overlay-dialogue #name", "grafana-eu-1"),
-			agent.Click(`.overlay-dialogue label[for=expires_state] span`), agent.Click(".overlay-dialogue-footer button:first-child"), agent.WaitForText("Auth token"))
+		t.Do(agent.Click("label=Create API token"), agent.Fill("#name", "grafana-eu-1"),
+			agent.Click(`label[for=expires_state] span`), agent.Click("#add"), agent.WaitForText("Auth token"))
 		page := t.look("new API token", "grafana-eu-1")
 		t.shown("API token", t.confirmed(page.text, `\b[0-9a-f]{64}\b`, func(token string) bool {
 			return len(t.app.MariaDB("SELECT name FROM token WHERE token = SHA2('"+token+"', 512)")) == 1
