@@ -71,6 +71,6 @@ func zabbixMediaType(t *tour) {
 	id := t.app.MariaDB("SELECT mediatypeid FROM media_type WHERE name = 'PagerDuty'")[0]
 	t.app.MariaDB("UPDATE media_type_param SET value = '" + token + "' WHERE name = 'token' AND mediatypeid = " + id)
 	t.open("/zabbix.php?action=mediatype.edit&mediatypeid=" + id)
-	t.look("media type", "PagerDuty", "{EVENT.SEVERITY}")
+	t.look("media type", "PagerDuty", "{EVENT.NSEVERITY}", "{$ZABBIX.URL}")
 	t.shown("token of a media type", token)
 }
