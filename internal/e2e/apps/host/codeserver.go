@@ -12,7 +12,7 @@ func CodeServer(t testing.TB) *App {
 	app.Write("project/README.md", "# Tides\n")
 	app.configure(".config/code-server/config.yaml", "bind-addr: 127.0.0.1:{{port}}\nauth: password\npassword: {{password}}\n")
 	app.Write(".local/share/code-server/User/settings.json", `{"workbench.startupEditor": "none", "extensions.autoCheckUpdates": false,
-		"chat.disableAIFeatures": true, "editor.minimap.enabled": false}`)
+		"telemetry.telemetryLevel": "off", "chat.disableAIFeatures": true, "editor.minimap.enabled": false}`)
 	app.serve("/healthz", "code-server", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--trusted-origins", "*", "project")
 	return app
 }
