@@ -105,7 +105,7 @@ func (a Actor) session() *edge.Session { return (*edge.Tab)(a.Tab).Session() }
 func (a Actor) run(ctx context.Context, steps func(*act.Runner) (Result, error)) (Result, error) {
 	s := a.session()
 	return edge.OnTab(ctx, (*edge.Tab)(a.Tab), func(raw *browser.Tab) (Result, error) {
-		r := &act.Runner{Tab: raw, UploadDir: s.UploadDir, Secrets: s.Secrets, Follow: a.FollowPopups}
+		r := &act.Runner{Tab: raw, UploadDir: s.UploadDir, Download: s.Uploadable, Secrets: s.Secrets, Follow: a.FollowPopups}
 		if err := r.Start(ctx); err != nil {
 			return Result{}, err
 		}

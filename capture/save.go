@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/redact"
 )
 
 // Files names the files that Save wrote, relative to their folder.
@@ -21,11 +19,8 @@ type Files struct {
 	Manifest string `json:"manifest"`
 }
 
-var (
-	fileName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]*$`)
-	// saving is held from when names are chosen until their files exist.
-	saving sync.Mutex
-)
+// saving is held from when names are chosen until their files exist.
+var saving sync.Mutex
 
 // Save writes a redacted HAR into dir, with a report for a reviewer and a manifest.
 // name is a plain file name. No file is ever replaced, since a reviewer may have
@@ -33,11 +28,8 @@ var (
 func (a *Archive) Save(dir, name string) (Files, error) {
 	s, recording := a.source()
 	return edge.Guard(s, "", func() (Files, error) {
-		switch {
-		case !fileName.MatchString(name) || !filepath.IsLocal(name):
-			return Files{}, fault.New(fault.InvalidArguments, "The name to save as is a plain file name of letters, digits, spaces, dots, _ and -, with no folder.")
-		case s.Engine().Pass(redact.Options{}).Text(name) != name:
-			return Files{}, fault.New(fault.InvalidArguments, "The name to save as holds a secret. Choose another name.")
+		if err := s.CheckFileName(name); err != nil {
+			return Files{}, err
 		}
 		saving.Lock()
 		defer saving.Unlock()

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh browser|headless-shell|npm|ocr|xvfb|cc|ps|zip ...
+# Usage: need.sh browser|headless-shell|npm|ocr|poppler|xvfb|cc|ps|zip ...
 # Installs what is missing through the system's package manager, or prints the one command that does.
 set -eu
 
@@ -16,19 +16,19 @@ has_browser() {
 
 if has apt-get; then
 	install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq"
-	browser="chromium fonts-dejavu-core" npm="nodejs npm" xvfb="xvfb xauth" cc="gcc libc6-dev" ps=procps ocr=tesseract-ocr
+	browser="chromium fonts-dejavu-core" npm="nodejs npm" xvfb="xvfb xauth" cc="gcc libc6-dev" ps=procps ocr=tesseract-ocr poppler=poppler-utils
 elif has dnf; then
 	install="dnf install -y"
-	browser="chromium dejavu-sans-fonts" npm="nodejs npm" xvfb=xorg-x11-server-Xvfb cc=gcc ps=procps-ng ocr=tesseract
+	browser="chromium dejavu-sans-fonts" npm="nodejs npm" xvfb=xorg-x11-server-Xvfb cc=gcc ps=procps-ng ocr=tesseract poppler=poppler-utils
 elif has pacman; then
 	install="pacman -S --needed --noconfirm"
-	browser="chromium ttf-dejavu" npm="nodejs npm" xvfb=xorg-server-xvfb cc=gcc ps=procps-ng ocr="tesseract tesseract-data-eng"
+	browser="chromium ttf-dejavu" npm="nodejs npm" xvfb=xorg-server-xvfb cc=gcc ps=procps-ng ocr="tesseract tesseract-data-eng" poppler=poppler
 elif has apk; then
 	install="apk add"
-	browser="chromium font-dejavu" npm="nodejs npm" xvfb=xvfb cc="gcc musl-dev" ps=procps ocr="tesseract-ocr tesseract-ocr-data-eng"
+	browser="chromium font-dejavu" npm="nodejs npm" xvfb=xvfb cc="gcc musl-dev" ps=procps ocr="tesseract-ocr tesseract-ocr-data-eng" poppler=poppler-utils
 else
 	install="brew install"
-	browser=google-chrome npm=node xvfb="" cc=gcc ps="" ocr=tesseract
+	browser=google-chrome npm=node xvfb="" cc=gcc ps="" ocr=tesseract poppler=poppler
 fi
 
 missing=""
@@ -39,6 +39,7 @@ for need in "$@"; do
 		has chromium-headless-shell || ! grep -sqx ID=debian /etc/os-release || missing="$missing chromium-headless-shell" ;;
 	npm) has npm || missing="$missing $npm" ;;
 	ocr) has tesseract || missing="$missing $ocr" ;;
+	poppler) has pdftotext || missing="$missing $poppler" ;;
 	xvfb) has Xvfb || missing="$missing${xvfb:+ $xvfb}" ;;
 	cc) has cc || missing="$missing $cc" ;;
 	ps) has ps || missing="$missing${ps:+ $ps}" ;;

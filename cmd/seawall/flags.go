@@ -46,7 +46,7 @@ type serverFlags struct {
 	Waves          []string `env:"SEAWALL_WAVES" placeholder:"a,b" help:"Register only these waves."`
 	OutputDir      pathFlag `env:"SEAWALL_OUTPUT_DIR" placeholder:"DIR" help:"Let the agent save HARs here."`
 	UploadDir      pathFlag `env:"SEAWALL_UPLOAD_DIR" placeholder:"DIR" help:"Let the agent upload the files in here."`
-	DownloadDir    pathFlag `env:"SEAWALL_DOWNLOAD_DIR" placeholder:"DIR" help:"Let downloads land here. The firewall does not read them."`
+	DownloadDir    pathFlag `env:"SEAWALL_DOWNLOAD_DIR" placeholder:"DIR" help:"Save downloads here as they are, in place of a private folder. The firewall does not redact these files."`
 	AllowHost      []string `env:"SEAWALL_ALLOW_HOST" placeholder:"HOST" help:"Let the browser reach only these hosts. Repeatable."`
 	Profile        string   `env:"SEAWALL_PROFILE" placeholder:"NAME" help:"Start with the sign-ins saved by 'seawall login'."`
 	AuditLog       pathFlag `env:"SEAWALL_AUDIT_LOG" placeholder:"FILE" help:"Write a hash-chained line for each call."`

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	_ "github.com/seawall/seawall/files/pdfium" // reads and prints PDFs
 	"github.com/seawall/seawall/firewall"
 	"github.com/seawall/seawall/internal/configfile"
 	"github.com/seawall/seawall/internal/fault"

@@ -28,6 +28,8 @@ type Session struct {
 	engine *redact.Engine
 	handle Browser
 
+	lastFile openDocument // like the browser, for one caller at a time
+
 	mu    sync.Mutex
 	tabs  map[string]*Tab // by id, so that a tab always has the same handle
 	usage Usage

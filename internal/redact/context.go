@@ -102,7 +102,7 @@ func (e *Engine) judgeInput(in input) []judge.Verdict {
 	if in.message || len(in.text) < minRemembered {
 		return e.judgeByFormat(in)
 	}
-	key := maphash.Comparable(bodySeed, [2]string{in.name, in.text})
+	key := maphash.Comparable(bodySeed, [3]string{in.name, in.title, in.text})
 	if e.history.wasClean(key) {
 		return nil
 	}
@@ -119,9 +119,9 @@ func (e *Engine) judgeByFormat(in input) []judge.Verdict {
 	case startsAsJSON(start):
 		return e.judgeStrings(in.text)
 	case strings.HasPrefix(start, "<") && !strings.HasPrefix(start, "<?xml"), strings.Contains(contentType, "html"):
-		return e.judgeText(in.text, (*judge.Outline).ReadHTML)
+		return e.judgeText(in.title, in.text, (*judge.Outline).ReadHTML)
 	case in.message, containsAny(contentType, "text/plain", "markdown", "message/"):
-		return e.judgeText(in.text, (*judge.Outline).ReadText)
+		return e.judgeText(in.title, in.text, (*judge.Outline).ReadText)
 	}
 	return nil
 }
@@ -135,9 +135,10 @@ var bodySeed = maphash.MakeSeed()
 var outlines = sync.Pool{New: func() any { return new(judge.Outline) }}
 
 // judgeText returns the verdicts on the credentials in a text that read puts in an outline.
-func (e *Engine) judgeText(s string, read func(o *judge.Outline, s string, from int) int) (credentials []judge.Verdict) {
+func (e *Engine) judgeText(title, s string, read func(o *judge.Outline, s string, from int) int) (credentials []judge.Verdict) {
 	outline := outlines.Get().(*judge.Outline)
 	for from := 0; from < len(s); outline.Reset() {
+		outline.Title = title
 		from = read(outline, s, from)
 		for _, v := range outline.Judge(e.rules.names, judge.History{WasTyped: e.history.wasTyped}) {
 			if v.Confidence > judge.Harmless {
@@ -174,9 +175,9 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		case startsAsJSON(text) && strings.Contains(text, `"`):
 			found = e.judgeStrings(text)
 		case strings.Contains(text, "</"):
-			found = e.judgeText(text, (*judge.Outline).ReadHTML)
+			found = e.judgeText("", text, (*judge.Outline).ReadHTML)
 		default:
-			found = e.judgeText(text, (*judge.Outline).ReadText)
+			found = e.judgeText("", text, (*judge.Outline).ReadText)
 		}
 		var offsets []*int
 		for _, v := range found {

@@ -26,6 +26,7 @@ type input struct {
 	kind    inputKind
 	text    string
 	name    string // of the header, cookie or pair; a body's content type
+	title   string // of a file, which is context for its values
 	request bool
 	message bool // a text that is judged by context too
 }

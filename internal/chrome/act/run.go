@@ -51,7 +51,9 @@ type Step struct {
 type Runner struct {
 	Tab       *browser.Tab
 	UploadDir string
-	Secrets   *vault.Session
+	// Download returns the path of a download that may be uploaded to an origin, or "" if there is none of that name.
+	Download func(ctx context.Context, name, origin string) (string, error)
+	Secrets  *vault.Session
 	// Follow lets the steps go with the active tab: into a popup, and back when it closes.
 	Follow bool
 

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -14,11 +15,17 @@ import (
 )
 
 func (r *Runner) upload(ctx context.Context, s Step) error {
-	files, err := r.uploadable(s.Paths)
-	if err != nil {
-		return err
+	switch {
+	case len(s.Paths) == 0:
+		return invalid("An upload step needs paths.")
+	case r.UploadDir == "":
+		return fault.New(fault.Blocked, "Uploads are off. The operator turns them on with --upload-dir.")
 	}
 	return r.on(ctx, s, func(n *page.Node, try int) error {
+		files, err := r.uploadable(ctx, s.Paths, n.Doc.Origin)
+		if err != nil {
+			return err
+		}
 		chooser, err := r.fileInput(ctx, n, try)
 		if err != nil {
 			return err
@@ -48,23 +55,23 @@ func (r *Runner) fileInput(ctx context.Context, n *page.Node, try int) (*browser
 	return chooser, err
 }
 
-// uploadable resolves paths to files under the upload folder. What lies outside is refused alike, whether or not it exists.
-func (r *Runner) uploadable(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, invalid("An upload step needs paths.")
-	}
-	if r.UploadDir == "" {
-		return nil, fault.New(fault.Blocked, "Uploads are off. The operator turns them on with --upload-dir.")
-	}
+// uploadable resolves paths to files under the upload folder, or else to downloads. What lies outside is refused alike, whether or not it exists.
+func (r *Runner) uploadable(ctx context.Context, paths []string, origin string) ([]string, error) {
 	inside := func(path string) bool { return strings.HasPrefix(path, r.UploadDir+string(filepath.Separator)) }
 	var files []string
 	for i, path := range paths {
+		name := path
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(r.UploadDir, path)
 		}
 		resolved, err := filepath.EvalSymlinks(path)
 		if err != nil && inside(nearestFolder(path)+string(filepath.Separator)) {
-			return nil, invalid("paths[%d] is not a file in the upload folder. Give a path relative to that folder.", i)
+			download, err := r.Download(ctx, name, origin)
+			if download == "" {
+				return nil, cmp.Or(err, invalid("paths[%d] is not a file in the upload folder, nor a download. Give a path relative to that folder, or a download's name.", i))
+			}
+			files = append(files, download)
+			continue
 		}
 		if err != nil || !inside(resolved) {
 			return nil, fault.New(fault.Blocked, "paths[%d] leads outside the upload folder. Only files under --upload-dir can be sent.", i)

@@ -25,6 +25,8 @@ type Document struct {
 	refs   map[int]string // by backend node id
 	nodes  map[string]int // by ref
 	marks  map[int]page.Mark
+	isPDF  bool
+	pdf    File // once it has been kept
 }
 
 // Of returns the document that a Doc of the page model was read from.
@@ -126,6 +128,7 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 	delete(t.documents, id)
 	d := t.documentLocked(id)
 	d.origin = cmp.Or(page.OriginOf(address), t.origin)
+	d.isPDF = frame.Get("mimeType").Str == "application/pdf"
 	t.session.engine.Learner(d.origin).URL(address)
 	t.tab.nav.commits++
 	d.commit = t.tab.nav.commits

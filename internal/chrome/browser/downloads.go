@@ -1,12 +1,14 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -15,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seawall/seawall/internal/clip"
+	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 )
 
@@ -27,16 +30,19 @@ const downloadTimeout = 3 * time.Second
 // download is a file that has not been saved yet.
 type download struct {
 	event  *Event
-	saving bool // it is complete, and is being given its name
+	size   int64 // as far as it is known
+	saving bool  // it is complete, and is being given its name
 }
 
 // downloadList follows a session's downloads, and gives each finished file a redacted name.
 type downloadList struct {
-	lock     *monitor
-	events   *eventLog
-	learning *learnQueue
-	dir      string               // "" refuses downloads
-	running  map[string]*download // by the browser's id, which is also the file's name until it is saved
+	lock        *monitor
+	events      *eventLog
+	learning    *learnQueue
+	dir         string // "" refuses downloads
+	quarantined bool   // dir is the session's own, and has quotas
+	files       []File
+	running     map[string]*download // by the browser's id, which is also the file's name until it is saved
 }
 
 // behavior is the request that makes the browser save downloads in dir, or refuse them.
@@ -70,7 +76,7 @@ func (l *downloadList) begin(t *Target, p gjson.Result) {
 	}
 	l.learning.from(t.origin).URL(e.URL)
 	if l.dir == "" {
-		e.Outcome = "refused: downloads are off without --download-dir"
+		e.Outcome = "refused: downloads need a browser that seawall launched"
 	} else {
 		l.running[p.Get("guid").Str] = &download{event: e}
 	}
@@ -84,11 +90,17 @@ func (l *downloadList) progress(p gjson.Result) (cancel bool) {
 	if d == nil || d.saving {
 		return false
 	}
-	switch state := p.Get("state").Str; {
-	case max(p.Get("totalBytes").Int(), p.Get("receivedBytes").Int()) > maxDownload:
+	refuse := func(outcome string) bool {
 		l.learning.background(d.event.origin, func(context.Context) { _ = os.Remove(filepath.Join(l.dir, id)) })
-		l.end(id, fmt.Sprintf("refused: larger than %d MiB", maxDownload>>20))
+		l.end(id, outcome)
 		return true
+	}
+	d.size = max(p.Get("totalBytes").Int(), p.Get("receivedBytes").Int())
+	switch state := p.Get("state").Str; {
+	case d.size > maxDownload:
+		return refuse(fmt.Sprintf("refused: larger than %d MiB", maxDownload>>20))
+	case l.quarantined && !l.hasRoom(d.size, id):
+		return refuse(errQuota.Error())
 	case state == "canceled":
 		l.end(id, "failed")
 	case state == "completed":
@@ -101,18 +113,24 @@ func (l *downloadList) progress(p gjson.Result) (cancel bool) {
 // save names a finished file in the background, once the firewall has learned what came before it.
 func (l *downloadList) save(id string, e *Event) {
 	suggested, origin, upTo := e.File, e.origin, l.learning.lastID
+	from := cmp.Or(page.OriginOf(e.URL), origin)
 	l.learning.start(learnTask{origin: origin}, func(ctx context.Context) {
 		engine := l.learning.engine
 		name := "download"
 		if l.learning.wait(ctx, upTo) == nil && !engine.Overflowed(origin) {
 			name = engine.Pass(redact.Options{}).Text(suggested)
 		}
-		name, err := moveDownload(filepath.Join(l.dir, id), name)
+		name, err := moveDownload(filepath.Join(l.dir, id), name, l.isTaken)
+		var saved fs.FileInfo
+		if err == nil {
+			saved, err = os.Stat(filepath.Join(l.dir, name))
+		}
 		l.lock.update(func() {
 			e.File = name
 			if err != nil {
 				l.end(id, "failed: it could not be saved")
 			} else {
+				l.files = append(l.files, File{name, filepath.Join(l.dir, name), from, saved.Size()})
 				l.end(id, "saved")
 			}
 		})
@@ -135,14 +153,23 @@ func (l *downloadList) anyRunning(since int64) bool {
 	return false
 }
 
+// isTaken reports whether the session has a file of that name, in any folder. Call it without the lock.
+func (l *downloadList) isTaken(name string) (taken bool) {
+	l.lock.update(func() { taken = slices.ContainsFunc(l.files, func(f File) bool { return f.Name == name }) })
+	return taken
+}
+
 // moveDownload gives a finished download a safe name that no other file has.
-func moveDownload(path, suggested string) (string, error) {
+func moveDownload(path, suggested string, isTaken func(name string) bool) (string, error) {
 	name := SafeName(suggested)
 	extension := filepath.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
 	for n := 2; ; n++ {
 		target := filepath.Join(filepath.Dir(path), name)
-		claim, err := os.OpenFile(target, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		claim, err := (*os.File)(nil), fs.ErrExist
+		if !isTaken(name) {
+			claim, err = os.OpenFile(target, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		}
 		if errors.Is(err, fs.ErrExist) {
 			name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 			continue

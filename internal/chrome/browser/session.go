@@ -40,6 +40,8 @@ type Session struct {
 	// Clipboard holds what the agent copied. The system's clipboard is never used.
 	Clipboard Clipboard
 
+	quarantine quarantine
+
 	cookiesRestored bool // the browser has the profile's cookies, so its own may be saved over them
 
 	monitor // guards all that follows
@@ -179,6 +181,14 @@ func (s *Session) join(ctx context.Context, c *connection) error {
 	c.mu.Lock()
 	c.sessions[key] = s
 	c.mu.Unlock()
+	// A browser that we did not launch may be on another machine, so its downloads stay off.
+	if s.downloads.dir == "" && !s.pool.remote() {
+		dir, err := s.TempDir()
+		if err != nil {
+			return err
+		}
+		s.update(func() { s.downloads.dir, s.downloads.quarantined = dir, true })
+	}
 	downloads := c.root.Send(s.downloads.behavior(s.contextID))
 	err := c.root.Do(ctx, proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true})
 	if _, refused := downloads.Wait(ctx); err != nil || refused != nil {
@@ -237,6 +247,7 @@ func (s *Session) Close() {
 	s.end()
 	s.release()
 	s.learning.goroutines.Wait()
+	s.quarantine.remove()
 	if s.proxy != nil {
 		s.proxy.Close()
 	}

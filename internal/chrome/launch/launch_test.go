@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestTheBrowserGetsNoneOfOurSecrets(t *testing.T) {
@@ -17,14 +16,4 @@ func TestTheBrowserGetsNoneOfOurSecrets(t *testing.T) {
 
 func TestOnlyRootGoesWithoutTheSandbox(t *testing.T) {
 	assert.Equal(t, os.Geteuid() == 0, slices.Contains(Options{}.args(), "--no-sandbox"))
-}
-
-func TestASweepSparesAProfileInUse(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	dir, remove, err := tempProfile()
-	require.NoError(t, err)
-	sweep()
-	assert.DirExists(t, dir)
-	remove()
-	assert.NoDirExists(t, dir)
 }

@@ -14,6 +14,10 @@ var (
 var (
 	//go:embed scripts/find-ink.js
 	findInkScript string
+	//go:embed scripts/mask-for-print.js
+	maskForPrintScript string
+	//go:embed scripts/undo-print-edits.js
+	undoPrintEditsScript string
 	//go:embed scripts/measure-window.js
 	measureWindowScript string
 	//go:embed scripts/restore-scroll.js

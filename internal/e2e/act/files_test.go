@@ -94,11 +94,9 @@ func TestDownloads(t *testing.T) {
 	assert.NotContains(t, b.Heard(), tail)
 }
 
-func TestFilesAreOffByDefault(t *testing.T) {
+func TestUploadsAreOffByDefault(t *testing.T) {
 	b := start(t)
-	b.site.Handle("/report", attachment("report.csv", "a,b"))
-	b.show(`<a href="/report">Report</a><input type="file">`)
-	assert.Contains(t, b.Click("Report").Get("events.0.outcome").Str, "--download-dir")
+	b.show(`<input type="file">`)
 	assert.Contains(t, b.refused("blocked", `{"type":"upload","selector":"input","paths":["a.txt"]}`), "--upload-dir")
 }
 

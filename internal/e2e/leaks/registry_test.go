@@ -19,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	_ "github.com/seawall/seawall/files/pdfium" // as the command has it
 	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/protocol"
 )
@@ -47,6 +48,7 @@ var calls = map[string][]string{
 	"browser_act":             {`{"steps":[{"type":"fill","label":"Password","text":"$TYPED"},{"type":"click","label":"Show"},{"type":"hover","label":"Reset"}]}`},
 	"browser_fill_secret":     {`{"ref":"$Password","name":"shop"}`},
 	"browser_keep_secret":     {`{"name":"issued","selector":"td"}`, `{"name":"issued","ref":"$Password"}`},
+	"browser_pdf":             {`{"save_as":"page"}`},
 	"browser_session":         {`{"action":"list"}`},
 	"browser_evaluate":        {`{"code":"return [document.cookie, document.body.innerText, localStorage.token]"}`},
 }

@@ -54,6 +54,19 @@ func Markdown(ctx context.Context, root *page.Node, reader bool) (string, error)
 	if tree == nil {
 		tree = visibleTree(shownPart(root), false)
 	}
+	return toMarkdown(ctx, tree)
+}
+
+// SourceAsMarkdown converts HTML that has been redacted.
+func SourceAsMarkdown(ctx context.Context, source string) (string, error) {
+	tree, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return source, nil //nolint:nilerr // It nests too deep to parse, and can still be read as it is.
+	}
+	return toMarkdown(ctx, tree)
+}
+
+func toMarkdown(ctx context.Context, tree *html.Node) (string, error) {
 	text, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),

@@ -9,9 +9,11 @@ import (
 
 // What a result says where the page holds more than its text shows.
 const (
-	moreInCanvas = "A canvas: what it draws is not text. Take a screenshot to see it."
-	moreInEditor = "Only the lines near the view are drawn. Scroll for others; fill and replace work on all of them."
-	moreInText   = "browser_page_content gives the whole text."
+	moreInCanvas    = "A canvas: what it draws is not text. Take a screenshot to see it."
+	moreInEditor    = "Only the lines near the view are drawn. Scroll for others; fill and replace work on all of them."
+	moreInPDF       = "A PDF. browser_page_content gives its text."
+	moreInFramedPDF = "A PDF inside the page. Open its address in a tab, or download it, to read it."
+	moreInText      = "browser_page_content gives the whole text."
 )
 
 // leastCanvas is the width and height below which a canvas is taken for an icon or a decoration.
@@ -22,6 +24,10 @@ func omission(n *page.Node) string {
 	switch editor := n.CodeEditor(); {
 	case editor != nil && editor.Partial():
 		return moreInEditor
+	case n.Attr("type") == "application/pdf" && n.Has("internalid") && n.Doc.Owner == nil: // the browser's viewer
+		return moreInPDF
+	case n.Attr("type") == "application/pdf" && n.Tag != "a" && n.Tag != "link":
+		return moreInFramedPDF
 	case n.Tag == "canvas" && n.Box.W >= leastCanvas && n.Box.H >= leastCanvas:
 		return moreInCanvas
 	}

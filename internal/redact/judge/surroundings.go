@@ -214,7 +214,9 @@ func (r *reading) readHeadings(c candidate, s *surroundings) {
 	if region.role != Landmark {
 		// A text with no headings has only its title or its file's name.
 		if clue = inTitle; r.facts[c.line].heading < 0 && len(r.lines) <= maxPassed {
-			clue = underHeading
+			if clue = underHeading; r.Describe == nil {
+				clue |= inTitle
+			}
 		}
 		s.note(r.meaningOfName(r.Title), clue)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seawall/seawall/a11y"
+	"github.com/seawall/seawall/files"
 	"github.com/seawall/seawall/internal/jsonsize"
 	"github.com/seawall/seawall/internal/server/dispatch"
 	"github.com/seawall/seawall/tabs"
@@ -45,11 +46,13 @@ func pageContent(ctx context.Context, e *env, args contentArgs) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	partAt, err := contentPager(ctx, d, args.contentView)
-	if err != nil {
-		return reply{}, err
+	var omitted []a11y.Omission
+	partAt, err := pdfPager(ctx, e, args.contentView)
+	if err == nil && partAt == nil {
+		if partAt, err = contentPager(ctx, d, args.contentView); err == nil {
+			omitted, err = d.Omissions(args.Ref)
+		}
 	}
-	omitted, err := d.Omissions(args.Ref)
 	if err != nil {
 		return reply{}, err
 	}
@@ -64,6 +67,22 @@ func pageContent(ctx context.Context, e *env, args contentArgs) (reply, error) {
 		}
 		return result, nil
 	})
+}
+
+// pdfPager returns nil unless the view is of the text of a tab that shows a PDF.
+func pdfPager(ctx context.Context, e *env, v contentView) (pager, error) {
+	if v.Format == "links" || v.Format == "forms" {
+		return nil, nil
+	}
+	tab, err := e.Tab(ctx, v.Ref)
+	if err != nil {
+		return nil, err
+	}
+	content, isPDF, err := files.ReadShown(ctx, tab, files.Options{})
+	if !isPDF {
+		return nil, err
+	}
+	return textPager(content.Text), err
 }
 
 func contentPager(ctx context.Context, d *a11y.Document, v contentView) (pager, error) {

@@ -96,13 +96,15 @@ func getHAR(ctx context.Context, e *env, args harArgs) (reply, error) {
 	})
 }
 
+var errNoOutputDir = &tabs.Error{Code: tabs.CodeBlocked, Message: "Saving is off. The operator turns it on with --output-dir."}
+
 // saveHAR does nothing if name is "".
 func saveHAR(e *env, archive *capture.Archive, name string) (*capture.Files, error) {
 	switch {
 	case name == "":
 		return nil, nil
 	case e.OutputDir == "":
-		return nil, &tabs.Error{Code: tabs.CodeBlocked, Message: "Saving is off. The operator turns it on with --output-dir."}
+		return nil, errNoOutputDir
 	}
 	files, err := archive.Save(e.OutputDir, name)
 	return &files, err

@@ -2,3 +2,5 @@
 
 /** The scroll positions that save-scroll.js saved. */
 declare var savedScroll: { element: Element; left: number; top: number }[] | undefined;
+declare var undoPrintEdits: (() => void)[] | undefined;
+declare var printSheet: CSSStyleSheet | undefined;
