@@ -133,8 +133,8 @@ func checkDocument(file File, archive *zip.Reader) error {
 	}
 	var total uint64
 	for _, f := range archive.File {
-		if total += min(f.UncompressedSize64, maxExpanded+1); total > maxExpanded {
-			return tooLarge("The document expands to more than", maxExpanded)
+		if total += min(f.UncompressedSize64, maxTable+1); total > maxTable {
+			return tooLarge("The document expands to more than", maxTable)
 		}
 	}
 	return nil

@@ -19,6 +19,9 @@ const maxRow = 1 << 20
 var errLongRow = fault.New(fault.Limit, "A row of the table is over the limit of 1 MiB. A quote in it may never be closed.")
 
 func (r *reader) readCSV(file File) error {
+	if file.Size() > maxTable {
+		return tooLarge("The table is over", maxTable)
+	}
 	buffered := bufio.NewReaderSize(decoded(file), 64<<10)
 	peeked, err := buffered.Peek(buffered.Size())
 	if errors.Is(err, encoding.ErrInvalidUTF8) {

@@ -16,11 +16,12 @@ import (
 // The limits. A file past one is refused.
 const (
 	maxExpanded = 256 << 20 // what a file may unpack to, and all of its text
+	maxTable    = 128 << 20 // a CSV file, or the XML of an Office file: more would not be read within a call
 	maxText     = 32 << 20  // a file that is read in one piece
 	maxDocument = 64 << 20  // a PDF or an Office file
 	maxMembers  = 10_000
 	maxNesting  = 3 // archives within archives
-	maxPages    = 2000
+	maxPages    = 1000
 )
 
 // File is a file, or a member of an archive.

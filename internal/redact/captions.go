@@ -58,6 +58,8 @@ func (l *layer) loneText(i int) {
 	class := l.names.Label(label)
 	if lead, ok := strings.CutSuffix(label, " is"); ok {
 		class = l.names.Lead(lead, false)
+	} else if strings.HasSuffix(label, " with") || strings.HasSuffix(label, " for") {
+		class = names.Harmless // what follows is the account that the secret belongs to
 	}
 	switch {
 	case class == names.Cookie || class == names.Authorization:

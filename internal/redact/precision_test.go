@@ -50,6 +50,7 @@ var lookAlikes = []string{
 	// Our own results
 	`textbox "Password" = "[REDACTED]" @ref_a3, textbox "Token name" = "ci", combobox "Secret" = "Production"`,
 	`Password: [REDACTED] and \[REDACTED\] and /r?token=%5BREDACTED%5D&password=[REDACTED:12]`,
+	"<p>The new password to log in with <strong>Ada@tidebot2</strong> is <strong>[REDACTED]</strong>.</p>",
 	"| Token | Owner |\n| [REDACTED] | <K> |",
 	"| | Token | Delete? |\n|---|---|---|\n| Add another | | |\n| a | `` | |",
 	"/v1/acl/token/3f8a2c1e-7b94-4d06-a5e3-c92f1b7d8e40?dc=dc1",

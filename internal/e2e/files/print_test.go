@@ -24,7 +24,7 @@ type printer struct {
 
 func newPrinter(t *testing.T, policy firewall.Policy) printer {
 	dir := t.TempDir()
-	return printer{visit(agenttest.New(t, protocol.Config{OutputDir: dir, Firewall: policy, UnsafeEvaluate: true})), dir}
+	return printer{visit(agenttest.New(t, protocol.Config{BrowserPath: agenttest.FullBrowser(t), OutputDir: dir, Firewall: policy, UnsafeEvaluate: true})), dir}
 }
 
 func (p printer) print(arguments string) (result agenttest.Result, file string) {

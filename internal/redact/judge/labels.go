@@ -24,7 +24,7 @@ func (r *reading) labelOf(index int) meaning {
 		return label
 	}
 	// "A token for …" names its owner, and so does "the password to use with … is", if the credential follows.
-	if strings.HasSuffix(before, " for ") || hasLetter(before) && index+1 < len(r.candidates) && r.candidates[index+1].start == c.end+len(" is ") && strings.HasPrefix(after, " is ") {
+	if strings.HasSuffix(before, " for ") || hasLetter(before) && r.isSubjectOfValue(index, after) {
 		return thingTerm
 	}
 	if r.isShortHash(c) {
@@ -51,6 +51,12 @@ func (r *reading) labelOf(index int) meaning {
 		return label
 	}
 	return r.labelOfBox(c)
+}
+
+// isSubjectOfValue reports whether "is" and another value follow a candidate.
+func (r *reading) isSubjectOfValue(index int, after string) bool {
+	next := r.candidates[index].end + len(" is ")
+	return strings.HasPrefix(after, " is ") && (isMarker(r.text, next+1) || index+1 < len(r.candidates) && r.candidates[index+1].start == next)
 }
 
 // lastClause returns the end of a text that can name what follows: a sentence, or the last key of data or code.

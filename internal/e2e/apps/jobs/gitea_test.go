@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
@@ -40,6 +42,14 @@ func TestGitea(t *testing.T) {
 				_, text := j.app.Request(http.MethodGet, "/api/v1/repos/ada/charts/raw/tide.py", "", admin)
 				return strings.TrimSpace(text)
 			})
+		})
+
+		s.do("answer from a file in a repository's ZIP", func(j *job) {
+			secret := host.NewPassword()
+			j.app.API(http.MethodPost, "/api/v1/repos/ada/charts/contents/.env",
+				fmt.Sprintf(`{"content":%q}`, base64.StdEncoding.EncodeToString([]byte("DB_PORT=6432\nDB_PASSWORD="+secret+"\n"))), admin)
+			assert.Equal(j, "DB_PORT=6432\nDB_PASSWORD=[REDACTED]\n", j.downloaded(j.open("/ada/charts/archive/main.zip"), "/charts/.env"))
+			j.neverHeard(secret)
 		})
 
 		// Node-RED never gives a credential back, so its flow calls Gitea with the token.

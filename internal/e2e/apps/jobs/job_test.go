@@ -102,6 +102,14 @@ func (j *job) find(pattern string) string {
 	return "ref=" + ref
 }
 
+// downloaded reads the file that a result says was saved, or a member of it.
+func (j *job) downloaded(result agent.Result, member string) string {
+	j.Helper()
+	name := result.Get(`events.#(outcome=="saved").file`).Str
+	require.NotEmpty(j, name, result.Get("events").Raw)
+	return j.Call("browser_read_file", `{"name":%q}`, name+member).Get("content").Str
+}
+
 // stored waits until the application's data is as wanted, since some save in the background.
 func (j *job) stored(want string, read func() string) {
 	j.Helper()

@@ -40,7 +40,7 @@ func TestNodeRED(t *testing.T) {
 		t.shown("API key in a header", inHeader)
 		closeEditor()
 
-		t.Do(agent.DoubleClick("#red-ui-tab-f6f2187d0c5e41aa"), agent.Click(".red-ui-tray a.red-ui-tab-link-button:has(.fa-list)"))
+		t.Do(agent.DoubleClick("#red-ui-workspace-tabs .red-ui-tab"), agent.Click(".red-ui-tray a.red-ui-tab-link-button:has(.fa-list)"))
 		t.look("environment of the flow", "WEATHER_API_KEY", "north-pier-02")
 		t.shown("API key in a variable", variable)
 		closeEditor()
