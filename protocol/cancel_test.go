@@ -126,7 +126,9 @@ func TestAQueuedCallThatIsCancelledNeverStarts(t *testing.T) {
 	in, send := io.Pipe()
 	replies, out := io.Pipe()
 	go func() { _ = out.CloseWithError(b.ServeStdio(t.Context(), in, out)) }()
-	go func() { _, _ = io.WriteString(send, hello+callLine(1, "block", "{}")+callLine(2, "pay", "{}")+cancelLine(2)) }()
+	go func() {
+		_, _ = io.WriteString(send, hello+callLine(1, "block", "{}")+callLine(2, "pay", "{}")+cancelLine(2))
+	}()
 	lines := bufio.NewScanner(replies)
 	awaitReply := func(id string) string {
 		for lines.Scan() {

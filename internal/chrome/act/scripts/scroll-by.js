@@ -6,7 +6,7 @@
  * @param {boolean} onlyOwn scroll nothing but an ordinary scroller that is this node or lies in it
  * @returns {'moved' | 'at-end' | 'none'}
  */
-function scrollBy(left, top, onlyOwn) {
+function scrollNearest(left, top, onlyOwn) {
   /** @param {Element} e */
   const isOrdinary = (e) => e === document.scrollingElement || /auto|scroll/.test(getComputedStyle(e).overflow);
   // A virtual list may hide its overflow, and draw a scrollbar of its own.

@@ -4,10 +4,10 @@
  * @this {unknown}
  */
 function saveScroll() {
-  /** @type {(Node & {assignedSlot?: ?Element, host?: Element}) | null | undefined} */
+  /** @type {(Node & {assignedSlot?: ?Element}) | null | undefined} */
   let node = this instanceof Node ? this : document.activeElement;
   globalThis.savedScroll = [];
-  for (; node; node = node.assignedSlot ?? node.parentNode ?? node.host) {
+  for (; node; node = node.assignedSlot ?? node.parentNode ?? /** @type {Partial<ShadowRoot>} */ (node).host) {
     if (node instanceof Element) globalThis.savedScroll.push({ element: node, left: node.scrollLeft, top: node.scrollTop });
   }
 }
