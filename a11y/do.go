@@ -2,6 +2,7 @@ package a11y
 
 import (
 	"context"
+	"errors"
 
 	"github.com/seawall/seawall/internal/chrome/act"
 	"github.com/seawall/seawall/internal/chrome/browser"
@@ -129,7 +130,8 @@ func (a Actor) outcome(r *act.Runner, err error) Outcome {
 	if err == nil {
 		return Outcome{OK: true, Note: r.Note}
 	}
-	return Outcome{Error: a.session().Error(err).(*tabs.Error)}
+	failure, _ := errors.AsType[*tabs.Error](a.session().Error(err))
+	return Outcome{Error: failure}
 }
 
 func (a Actor) finish(ctx context.Context, r *act.Runner, outcomes []Outcome) Result {

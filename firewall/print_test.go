@@ -31,7 +31,7 @@ func TestNoValuePrintsASecret(t *testing.T) {
 	handler := fw.LogHandler(slog.DiscardHandler).WithAttrs([]slog.Attr{slog.String("pin", short)})
 
 	type wrapper struct{ inner any }
-	spellings := []string{short, fmt.Sprintf("%x", short), strings.Trim(fmt.Sprint([]byte(short)), "[]"), "0x5a, 0x71"}
+	spellings := []string{short, fmt.Sprintf("%x", short), strings.Trim(fmt.Sprintf("%d", []byte(short)), "[]"), "0x5a, 0x71"}
 	for _, v := range []any{fw, *fw, writer, resp.Body, handler, fw.Transport(credentialTransport{credential: short})} {
 		for _, verb := range strings.Fields("%v %+v %#v %s %q %x %d %t %p %w") {
 			for _, outer := range []any{v, wrapper{v}, &wrapper{v}, []any{v}} {

@@ -330,9 +330,10 @@ func goLiteralStart(s string, i int) int {
 		}
 		end += len(" {")
 		for depth := 1; depth > 0 && end < len(s); end++ {
-			if s[end] == '{' {
+			switch s[end] {
+			case '{':
 				depth++
-			} else if s[end] == '}' {
+			case '}':
 				depth--
 			}
 		}

@@ -91,14 +91,6 @@ type textTarget struct {
 	editor *page.CodeEditor
 }
 
-// scope returns the element that holds the text.
-func (t textTarget) scope() *page.Node {
-	if t.part != nil {
-		return t.part
-	}
-	return t.field
-}
-
 // textTargetOf returns what a fill or replace step on n may change.
 func (r *Runner) textTargetOf(ctx context.Context, n *page.Node, try int) (textTarget, error) {
 	field, err := fieldOf(n)

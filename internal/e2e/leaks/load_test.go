@@ -18,7 +18,7 @@ func greeting(script string) string {
 
 // computed is an expression for a text that the page's source does not hold.
 func computed(text string) string {
-	return "String.fromCharCode(" + strings.Trim(strings.ReplaceAll(fmt.Sprint([]byte(text)), " ", ","), "[]") + ")"
+	return "String.fromCharCode(" + strings.Trim(strings.ReplaceAll(fmt.Sprintf("%d", []byte(text)), " ", ","), "[]") + ")"
 }
 
 func padding(bytes int) string { return strings.Repeat("grüße ", bytes/8) }

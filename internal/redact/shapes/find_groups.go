@@ -25,7 +25,7 @@ func findGroups(s string, report func(Value)) {
 			between := separatorAt(s, end)
 			next := end + len(between)
 			to := chunkBytes.end(s, next)
-			if between == "" || between != separator && !(isSpacing(between) && isSpacing(separator)) || to == next || to-next > size {
+			if between == "" || between != separator && (!isSpacing(between) || !isSpacing(separator)) || to == next || to-next > size {
 				break
 			}
 			if to-next < size {

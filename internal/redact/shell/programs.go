@@ -35,7 +35,7 @@ var programs = sync.OnceValue(func() map[string]Program {
 		"7z, 7za, 7zz, rar, unrar", Program{"-p": Attached})
 	add("sshpass, mongo, mongosh, mongodump, mongorestore, mongoexport, mongoimport, cqlsh, cypher-shell, couchbase-cli, rabbitmqadmin, "+
 		"useradd, usermod, twine, beeline", Program{"-p": Password})
-	add("sqlcmd, osql, isql, bcp, tsql, zip, unzip, ipmitool, mosquitto_pub, mosquitto_sub", Program{"-P": Password})
+	add("sqlcmd, osql, isql, bcp, tsql, zip, unzip, ipmitool, mosquitto_pub, mosquitto_sub", Program{"-P": Password}) //nolint:misspell // The broker is spelled so.
 	add("ldapsearch, ldapadd, ldapmodify, ldapdelete, ldapwhoami, security add-generic-password, security add-internet-password", Program{"-w": Password})
 	add("ldappasswd", Program{"-w": Password, "-s": Password, "-a": Password})
 	add("redis-cli, valkey-cli, keydb-cli, redis-benchmark", Program{"-a": Password})

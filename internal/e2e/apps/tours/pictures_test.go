@@ -97,7 +97,8 @@ func embeddedQRCodes(t testing.TB, result gjson.Result) string {
 func eachString(value gjson.Result, visit func(string)) {
 	if value.Type == gjson.String {
 		visit(value.Str)
-	} else if value.Type == gjson.JSON {
+	}
+	if value.Type == gjson.JSON {
 		value.ForEach(func(_, member gjson.Result) bool {
 			eachString(member, visit)
 			return true

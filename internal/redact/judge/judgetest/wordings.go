@@ -3,7 +3,6 @@ package judgetest
 // words are what a layout may say about its value.
 type words struct{ heading, sentence, label string }
 
-//nolint:misspell // Most of these are not English.
 var wordings = []struct {
 	language string
 	kind     kind
@@ -37,8 +36,6 @@ var wordings = []struct {
 }
 
 // twins are the harmless wordings, by language and kind.
-//
-//nolint:misspell // Most of these are not English.
 var twins = map[string]map[kind]words{
 	"en": {
 		token:   {"Latest deployment", "The build finished and was published.", "Checksum"},
