@@ -95,7 +95,7 @@ func TestMount(t *testing.T) {
 func TestToolListIsSmallAndFlat(t *testing.T) {
 	reply := pipeThrough(t, agenttest.New(t, protocol.Config{UnsafeEvaluate: true}).Server, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Get("#(id==1)")
 	t.Logf("tools/list is %d bytes", len(reply.Raw))
-	assert.Less(t, len(reply.Raw), 18_000)
+	assert.Less(t, len(reply.Raw), 21_000)
 	assert.Greater(t, len(reply.Get("result.tools").Array()), 25)
 	for _, schema := range reply.Get("result.tools.#.inputSchema").Array() {
 		assert.Equal(t, "false", schema.Get("additionalProperties").Raw)

@@ -79,7 +79,7 @@ func open(ctx context.Context, file *io.SectionReader) (filetext.PDF, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{instance: instance, keepAlive: context.AfterFunc(ctx, func() { _ = instance.Kill() })}
+	d := &document{instance: instance, keepAlive: fault.OnDone(ctx, func() { _ = instance.Kill() })}
 	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(file, 0, file.Size()), FileReaderSize: file.Size()})
 	if err != nil {
 		d.Close()
