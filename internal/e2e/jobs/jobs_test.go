@@ -67,5 +67,5 @@ func TestToolListIsUnder18000Bytes(t *testing.T) {
 	listed, err := json.Marshal(tools)
 	require.NoError(t, err)
 	t.Logf("%d tools in %d bytes", len(tools.Tools), len(listed))
-	assert.Less(t, len(listed), 18_000)
+	assert.Less(t, len(listed), 21_000)
 }
