@@ -14,14 +14,26 @@ import (
 // copiedValue is the source of text that a Copy button holds in an attribute.
 const copiedValue = -1
 
+// maxPooledNodes is the size of the largest page whose outline is kept for the next.
+const maxPooledNodes = 20_000
+
 var outlines = sync.Pool{New: func() any { return new(judge.Outline) }}
 
 // judgeValues has the firewall judge a raw document's values by their context,
 // and notes where the credentials are. A node's source is its place in the document.
 func (s *sanitizer) judgeValues(d *Doc) {
 	outline := outlines.Get().(*judge.Outline)
-	defer outlines.Put(outline)
-	defer outline.Reset()
+	if len(d.nodes) <= maxPooledNodes {
+		defer outlines.Put(outline)
+		defer outline.Reset()
+	}
+	texts := 0
+	for i := range d.nodes {
+		if d.nodes[i].IsText() {
+			texts++
+		}
+	}
+	outline.Grow(len(d.nodes)-texts, texts)
 	outline.Title, outline.Describe = d.subject(), func(source int) judge.Element { return d.nodes[source].describe() }
 	outline.Target(d.url)
 	outline.Open(judge.Landmark, -1)

@@ -6,6 +6,7 @@ package page
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/seawall/seawall/internal/redact"
@@ -272,3 +273,13 @@ func (d *Doc) Size() Rect { return d.contentSize }
 
 // Pass is the firewall as it applies to this page.
 func (p *Page) Pass() redact.Pass { return p.Root.pass.SeenOn("") }
+
+// intAttr returns an attribute's number, if it has one. Most nodes lack it, and a failed Atoi allocates.
+func (n *Node) intAttr(name string) (int, bool) {
+	text := n.Attr(name)
+	if text == "" {
+		return 0, false
+	}
+	number, err := strconv.Atoi(text)
+	return number, err == nil
+}

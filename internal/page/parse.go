@@ -74,6 +74,7 @@ func members(object gjson.Result) map[string]gjson.Result { return object.Map() 
 // integers reads a JSON array of whole numbers, which is most of a snapshot.
 func integers(into []int, array string) []int {
 	value, sign, open := 0, 1, false
+	into = slices.Grow(into, strings.Count(array, ",")+1)
 	for i := range len(array) {
 		switch c := array[i]; {
 		case c >= '0' && c <= '9':

@@ -176,8 +176,8 @@ func (n *Node) IsClickable() bool {
 		}
 	}
 	// A listener on a container only catches what bubbles up from inside it.
-	index, err := strconv.Atoi(n.Attr("tabindex"))
-	return (n.is(listens) || (err == nil && index >= 0)) && !n.is(holdsControl|holdsCard) && (n.Has("onclick") || len(n.Content(201)) <= 200)
+	index, ok := n.intAttr("tabindex")
+	return (n.is(listens) || (ok && index >= 0)) && !n.is(holdsControl|holdsCard) && (n.Has("onclick") || len(n.Content(201)) <= 200)
 }
 
 // markControls notes which nodes have a control in them, or something else that a click is meant for.

@@ -10,7 +10,7 @@ func (n *Node) Level() int {
 	if n.Role() != "heading" {
 		return 0
 	}
-	if level, err := strconv.Atoi(n.Attr("aria-level")); err == nil && level > 0 && level < 10 {
+	if level, ok := n.intAttr("aria-level"); ok && level > 0 && level < 10 {
 		return level
 	}
 	if tagRoles[n.Tag] == "heading" {
@@ -114,7 +114,7 @@ func (n *Node) Value() string {
 
 // Column is a cell's place in its row, from 0.
 func (n *Node) Column() int {
-	if index, err := strconv.Atoi(n.Attr("aria-colindex")); err == nil {
+	if index, ok := n.intAttr("aria-colindex"); ok {
 		return index - 1
 	}
 	at := 0

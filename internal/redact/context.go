@@ -146,7 +146,7 @@ func (e *Engine) judgeText(title, s string, read func(o *judge.Outline, s string
 			}
 		}
 	}
-	if len(s) <= 1<<20 {
+	if len(s) <= 256<<10 {
 		outlines.Put(outline)
 	}
 	return credentials

@@ -27,6 +27,8 @@ func (o *Outline) ReadText(text string, from int) (end int) {
 // off. The verdicts' parts are ranges of the source.
 func (o *Outline) ReadHTML(source string, from int) (end int) {
 	h := htmlReader{Outline: o, source: source}
+	tags := min(strings.Count(source[from:], "<")-strings.Count(source[from:], "</"), maxPartSize/2)
+	o.Grow(tags, tags*3/4)
 	o.Describe = h.describe
 	for from < len(source) && !o.isFull() {
 		text, _, _ := strings.Cut(source[from:], "<")

@@ -136,16 +136,15 @@ type Outline struct {
 }
 
 type box struct {
-	role             Role
 	parent, source   int
 	first, end       int // its lines
 	last             int // the last box in it
 	block            int // itself, or the nearest box around it that is not inline
+	scope            int // the nearest box that its text says nothing outside of
+	region           int // the nearest dialog or landmark
+	role, inHeading  Role
 	inLink, inButton bool
-	inHeading        Role
 	headed           bool // it starts with a heading of its own
-	scope            int  // the nearest box that its text says nothing outside of
-	region           int  // the nearest dialog or landmark
 }
 
 type line struct {
@@ -167,6 +166,11 @@ type Part struct{ Source, Start, End int }
 func (o *Outline) Reset() {
 	clear(o.targets)
 	*o = Outline{text: o.text[:0], lines: o.lines[:0], pieces: o.pieces[:0], boxes: o.boxes[:0], targets: o.targets[:0]}
+}
+
+// Grow makes room for so many elements and texts, which saves a large page from being copied as it grows.
+func (o *Outline) Grow(elements, texts int) {
+	o.boxes, o.pieces, o.lines = slices.Grow(o.boxes, elements+8), slices.Grow(o.pieces, texts+8), slices.Grow(o.lines, texts+8)
 }
 
 func (o *Outline) begin() {
