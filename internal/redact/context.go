@@ -2,6 +2,7 @@ package redact
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 	"sync"
 
@@ -155,7 +156,7 @@ func (e *Engine) judgeText(title, s string, read func(o *judge.Outline, s string
 // judgeStrings judges the strings of JSON that are long enough to be a message or a piece of a page.
 func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 	const minMessage = len("PIN is 1234")
-	for i := 0; ; {
+	for i, key := 0, ""; ; {
 		n := strings.IndexByte(s[min(i, len(s)):], '"')
 		if n < 0 {
 			return credentials
@@ -163,7 +164,12 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		start := i + n + 1
 		end, _ := stringEnd(s, start-1)
 		raw := s[start:end]
-		if i = end + 1; len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`) {
+		// An address is judged with its key for a label, as in "webhook_url".
+		label := ""
+		if strings.HasPrefix(raw, "http") && n <= len(": ") && at(s, i) == ':' && len(key) <= maxKey && isLinkKey(key) {
+			label = key + ": "
+		}
+		if i, key = end+1, raw; label == "" && (len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`)) {
 			continue
 		}
 		text := raw
@@ -177,7 +183,13 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		case strings.Contains(text, "</"):
 			found = e.judgeText("", text, (*judge.Outline).ReadHTML)
 		default:
-			found = e.judgeText("", text, (*judge.Outline).ReadText)
+			found = e.judgeText("", label+text, (*judge.Outline).ReadText)
+			found = slices.DeleteFunc(found, func(v judge.Verdict) bool { return v.Parts[0].Start < len(label) })
+			for _, v := range found {
+				for j := range v.Parts {
+					v.Parts[j].Start, v.Parts[j].End = v.Parts[j].Start-len(label), v.Parts[j].End-len(label)
+				}
+			}
 		}
 		var offsets []*int
 		for _, v := range found {
@@ -193,6 +205,10 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		}
 		credentials = append(credentials, found...)
 	}
+}
+
+func isLinkKey(key string) bool {
+	return containsAny(strings.ToLower(key), "hook", "invit", "secret", "private", "magic", "ical", "ping", "trigger")
 }
 
 // add makes a value one that is redacted wherever it stands in the page or file.

@@ -48,6 +48,11 @@ func TestContextInBodies(t *testing.T) {
 		{"text/plain", "Recovery codes for ada\n\n«8f3k2-q9x7w»\n«m4t8z-1c6vb»\n\nTicket <K>\n"},
 		{"application/json", `{"id":"<K>","subject":"«482193» is your sign-in code"}`},
 		{"application/json", `{"id":"<K>","html":"\u003cp\u003eKeep this safe:\u003c/p\u003e\n\u003cp\u003e<S>\u003c/p\u003e"}`},
+		{"application/json", `{"html_url":"https://chat.test/teams/<K>","webhook_url":"https:\/\/chat.test\/in\/<S>"}`},
+		{"application/json", `{"object":"api_key","id":"<K>","value":"<S>"}`},
+		{"application/json", `{"createKey":{"id":"<K>","plaintext":"<S>"}}`},
+		{"application/json", `{"request_id":"<K>","keys_base64":["<S>"]}`},
+		{"text/plain", `WIFI:T:WPA;S:Harbour;P:«sunflower»;;`},
 		{"application/javascript", `// The token cache.` + "\n" + `load("<K>")`},
 	} {
 		in, want := planted(c.template)

@@ -30,6 +30,8 @@ func (p *namedPair) add(rules *names.Rules, key, value string) {
 		}
 	case isAny(key, "type") && isAny(value, "password", "secret", "SecureString", "concealed"):
 		class = names.Password
+	case isAny(key, "type", "object", "kind", "__typename") && len(value) <= maxColumnName && rules.Of(value).Telling():
+		class = names.Weak // {"object": "api_key", "value": …}
 	case isAny(key, "secret", "sensitive", "masked", "isSecret", "is_secret", "secured") && isAny(value, "true"):
 		class, value = names.Password, ""
 	case isAny(key, "httpOnly", "sameSite"):

@@ -61,6 +61,9 @@ func (l *layer) pair(i int) {
 		after++
 	}
 	k := keyBefore(s, i)
+	if k.name == "WIFI" {
+		l.wifiCode(i)
+	}
 	class := names.Harmless
 	if len(k.name) > 1 {
 		class = l.names.Of(k.name)

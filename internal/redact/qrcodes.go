@@ -3,10 +3,12 @@ package redact
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/seawall/seawall/internal/picture"
+	"github.com/seawall/seawall/internal/redact/names"
 	"github.com/seawall/seawall/internal/redact/shapes"
 )
 
@@ -204,4 +206,13 @@ func (l *layer) blockArt() {
 			l.addPicture(ruleQRCode, start, end)
 		}
 	})
+}
+
+var wifiPassword = regexp.MustCompile(`^:(?:[A-Z]:(?:\\.|[^;\n])*;)*?P:((?:\\.|[^;\n])+);`)
+
+// wifiCode reads the text of a QR code that joins a wireless network, from the colon of "WIFI:" at s[i].
+func (l *layer) wifiCode(i int) {
+	if match := wifiPassword.FindStringSubmatchIndex(upTo(l.s[i:], 256)); match != nil {
+		l.value(place{class: names.Password, name: "P", setting: literal}, i+match[2], i+match[3])
+	}
 }

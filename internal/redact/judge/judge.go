@@ -138,7 +138,7 @@ func (r *reading) cluesFor(index int, previous Clues) Clues {
 	c := r.candidates[index]
 	value := r.text[c.start:c.end]
 	var clues Clues
-	if index > 0 && r.continuesList(r.candidates[index-1], c) {
+	if previous&^ofTheValue != 0 && r.continuesList(r.candidates[index-1], c) {
 		clues = previous&^(ofTheValue|namedElement) | r.nameClues(c)
 	} else {
 		label := r.labelOf(index)

@@ -180,6 +180,9 @@ func (r *reading) labelOfBox(c candidate) meaning {
 		case b.first == previous:
 			return 0
 		case b.end == c.lastLine+2 && !r.isControl(c.lastLine+1):
+			if r.headingLevel(c.lastLine+1) == Legend { // a figure's caption
+				return r.subject(r.lineText(c.lastLine+1), true) & anyTerm
+			}
 			return r.caption(c.lastLine+1, own) & anyTerm
 		}
 	}
@@ -244,7 +247,7 @@ func (r *reading) weighLabel(c candidate, label meaning, s surroundings) Clues {
 		clues.set(weaklyLabelled, inContext || label.has(keyTerm) && len(value) >= 20 && !isUUID(value) || clues.has(weakContext))
 		clues.set(weakContext, label.has(keyTerm) || s.meaning.has(signInVerb))
 		clues.set(inSentence, label.has(anyCodeTerm) && s.meaning.has(signInVerb|entryWord) && !s.meaning.has(purchaseTerm))
-	case c.shape == Chosen && label.has(credential) && !isName(value) && r.fillsLine(c):
+	case c.shape == Chosen && label.has(credential) && !isName(value) && (r.fillsLine(c) || len(value) >= 10 && c.end == r.lines[c.line].end):
 		clues |= weaklyLabelled | announced
 	case label.has(anyTerm):
 		clues |= weaklyLabelled

@@ -7,6 +7,8 @@ package judge
 //
 // The languages are English, German, French, Spanish, Portuguese, Italian,
 // Dutch, Swedish, Polish, Czech, Turkish, Russian, Ukrainian, Japanese, Chinese and Korean.
+// Only the names of credentials and ids are known in Danish, Norwegian, Finnish, Hungarian,
+// Romanian, Greek, Arabic, Persian, Hebrew, Hindi, Thai, Vietnamese and Indonesian.
 //
 //nolint:misspell // Most of these are not English.
 var lexicon = map[meaning]string{
@@ -19,7 +21,13 @@ var lexicon = map[meaning]string{
 		clé de signature, clé de récupération, clé de licence, credencial*, secretos, claves de api, claves api, clave de firma, clave de recuperación,
 		credenciais, segredos, chaves de api, credenzial*, segreti, chiavi api, inloggegevens, geheim, hemlighet*, tokenu, tokeny, tokenów, tokenem,
 		sekret*, poświadcze*, přístupový klíč, belirte*, erişim anahtar*, токен*, секрет*, учетные данные, учётные данные, облікові дані,
-		認証情報, 資格情報, 凭据, 凭证, 憑證, 访问密钥, 자격 증명, 인증 키, 인증키`,
+		認証情報, 資格情報, 凭据, 凭证, 憑證, 访问密钥, 자격 증명, 인증 키, 인증키,
+		hemmelig*, adgangsnøgle, tilgangsnøkkel, api nøgle*, api nøkkel, salainen avain, salaisuus, *pääsyavain, api avaimet, käyttöoikeustunnus,
+		titkos*, titok, hozzáférési kulcs, cheie secretă, cheia secretă, cheie api, cheia api, cheie de acces, cheie privată,
+		μυστικ*, διακριτικό, κλειδί api, κλειδί πρόσβασης, ιδιωτικό κλειδί, διαπιστευτήρια,
+		رمز الوصول, رمز وصول, الرمز المميز, رمز مميز, مفتاح api, المفتاح السري, مفتاح سري, مفتاح الوصول, المفتاح الخاص, توکن, کلید مخفی, کلید خصوصی, کلید api,
+		אסימון, טוקן, מפתח סודי, מפתח api, מפתח גישה, מפתח פרטי, टोकन, गुप्त कुंजी, निजी कुंजी, api कुंजी, โทเค็น*, โทเคน*, คีย์ลับ*, คีย์ api, รหัสลับ*,
+		khóa bí mật, khoá bí mật, khóa api, khóa truy cập, khóa riêng, mã thông báo, mã truy cập, mã bí mật, kunci rahasia, kunci api, kunci akses, kunci pribadi, rahasia klien`,
 	passwordTerm: `passwords, *password, *passwort, *kennwort, passwörter, passphrases, wifi key, wi fi key, wlan key, wireless key, wpa key, wpa2 key,
 		network key, network security key, wlan schlüssel, netzwerkschlüssel, mots de passe, clé wifi, clé wi fi, clé wpa, clé de sécurité, contraseña*,
 		senhas, *wachtwoord*, *lösenord*, hasł*, şifre*, парол*`,
@@ -32,7 +40,10 @@ var lexicon = map[meaning]string{
 		códigos de recuperação, códigos de backup, codice di conferma, codici di recupero, codici di backup,
 		herstelcode*, inlogcode*, bevestigingscode*, återställningskod*, kody zapasowe, kody odzyskiwania, záložní kódy, yedek kod*, kurtarma kod*,
 		doğrulama kod*, код для входа, код доступа, резервные коды, коды восстановления, резервні коди,
-		バックアップコード, リカバリーコード, リカバリコード, 回復コード, ワンタイムパスワード, 恢复码, 恢复代码, 备用码, 备用代码, 復原碼, 備用碼, 백업 코드, 복구 코드, 확인 코드`,
+		バックアップコード, リカバリーコード, リカバリコード, 回復コード, ワンタイムパスワード, 恢复码, 恢复代码, 备用码, 备用代码, 復原碼, 備用碼, 백업 코드, 복구 코드, 확인 코드,
+		bekræftelseskode*, gendannelseskode*, bekreftelseskode*, gjenopprettingskode*, vahvistuskoodi*, palautuskoodi*, ellenőrző kód*, helyreállítási kód*,
+		cod de verificare, codul de verificare, coduri de recuperare, κωδικός επαλήθευσης, رمز التحقق, کد تایید, קוד אימות, קוד האימות, सत्यापन कोड, รหัสยืนยัน*,
+		mã xác minh, mã xác nhận, mã xác thực, mã khôi phục, kode verifikasi, kode pemulihan`,
 	phraseTerm: `recovery phrase, seed phrase, secret phrase, backup phrase, security phrase, mnemonic*, passphrase, pass phrase, seed words, recovery words,
 		secret words, these words, 12 words, 24 words, twelve words, 12 word, 24 word, wallet seed, paper key,
 		wiederherstellungsphrase, wiederherstellungssatz, diese wörter, 12 wörter, phrase de récupération, phrase secrète, ces mots, 12 mots,
@@ -44,7 +55,8 @@ var lexicon = map[meaning]string{
 		einladung*, anmeldelink, convite*, uitnodiging*, zaprosze*, вебхук*, приглаш*, ウェブフック, 招待, 邀请, 웹훅, 초대`,
 	keyTerm: `key, keys, salt, salts, seed, signing, hmac, auth, authentication, authorization, license, licence,
 		*schlüssel*, salz, clé, clés, clef, clave, claves, llave*, chave, chaves, chiave, chiavi, *sleutel*, *nyckel*, klucz*, klíč*, anahtar*, ключ*,
-		キー, 鍵, ソルト, 盐值, 키`,
+		キー, 鍵, ソルト, 盐值, 키,
+		*nøgle*, *nøkkel*, avain, kulcs*, cheie, cheia, κλειδί, مفتاح, المفتاح, کلید, מפתח, कुंजी, คีย์*, khóa, kunci`,
 	anyCodeTerm: `code, codes, código*, codice, codici, kod, kodu, kodunuz, kody, kód, код, кода, коды, コード, 代码, 代碼, 코드`,
 
 	idTerm: `id, ids, uuid, guid, identifier*, commit, commits, revision, rev, sha, sha1, sha256, sha512, md5, hash, digest, integrity, merged as, prefix, fingerprint*, thumbprint*, checksum*,
@@ -60,10 +72,12 @@ var lexicon = map[meaning]string{
 		identificativo, impronta, chiave pubblica, naam, vingerafdruk, publieke sleutel, openbare sleutel, namn, fingeravtryck,
 		identyfikator, nazwa, odcisk*, suma kontrolna, klucz publiczny, název, otisk, veřejný klíč, parmak izi, kimliği, adı,
 		идентификатор*, имя, название, отпечаток, контрольная сумма, открытый ключ, публичный ключ, код ошибки, назва, відбиток,
-		識別子, 名前, 名, フィンガープリント, 指紋, チェックサム, 公開鍵, 公開キー, エラーコード, 名称, 名稱, 标识, 编号, 指纹, 校验和, 公钥, 公鑰, 错误代码, 이름, 아이디, 식별자, 지문, 체크섬, 공개 키`,
+		識別子, 名前, 名, フィンガープリント, 指紋, チェックサム, 公開鍵, 公開キー, エラーコード, 名称, 名稱, 标识, 编号, 指纹, 校验和, 公钥, 公鑰, 错误代码, 이름, 아이디, 식별자, 지문, 체크섬, 공개 키,
+		offentlig nøgle, offentlig nøkkel, julkinen avain, tunniste, nyilvános kulcs, azonosító, cheie publică, δημόσιο κλειδί, αναγνωριστικό, المفتاح العام, معرف, شناسه,
+		מפתח ציבורי, מזהה, khóa công khai, kunci publik`,
 	thingTerm: `name, names, username, nickname, label, title, description, hint, count, length, size, limit, policy, expiry, usage, algorithm, path,
 		tree, parent, branch, tag, release, build, image, artifact,
-		request, trace, span, correlation, event, job, run, task, pipeline, deployment, instance, machine, container, node, host, cluster, volume, record, entry, item, object,
+		request, trace, span, correlation, event, job, run, task, pipeline, deployment, instance, machine, container, node, host, hostname, cluster, volume, record, entry, item, object,
 		order, invoice, receipt, ticket, case, issue, reference, ref, transaction, txn, payment, tracking, booking, shipment, sku, number, model,
 		account, customer, user, member, actor, tenant, project, workspace, organization, organisation, org, team, subscription, region, bucket, file, document,
 		email, e mail, data, information, address, contract, ssid, mac, port, rfc, iso, error, status, phone, call, tel, fax, sent to, suite, room, box, total, amount,
@@ -94,6 +108,7 @@ var lexicon = map[meaning]string{
 		segur*, sicuro, veilig*, säker*, bezpiecz*, bezpeč*, güvenli, надежн*, надёжн*, безопасн*, тайне, безпечн*, 安全, 大切, 妥善, 안전`,
 	nowWord: `now, immediately, right away, before you leave, before closing, jetzt, sofort, maintenant, ahora, agora, ora, adesso, subito, nu, teraz, nyní, şimdi, сейчас, зараз, 今, 立即, 现在, 지금`,
 	warning: `anyone with, anyone who has, anybody with, whoever has, like a password, as a password, write down, write it down, write these down, write them down,
+		sure to save, sure to copy, sure you save, sure you copy, sure to store, save it somewhere, save this somewhere, store it somewhere, please record this, please remember it,
 		jeder mit, jeder der, wie ein passwort, toute personne disposant, quiconque, cualquiera con, cualquier persona con, qualquer pessoa com, chiunque,
 		iedereen met, paylaşmay*, gösterilmeyecek, любой у кого`,
 
@@ -105,6 +120,7 @@ var lexicon = map[meaning]string{
 		生成, 作成, 発行, 创建, 建立, 생성, 발급`,
 	signInVerb: `sign in, signing in, sign into, sign on, log in, logging in, login, log into, log on, verify, verifying, verification, authenticate, authenticating,
 		one time, pair, pairing, your identity, it s you, your password, two factor, two step, confirm your email, confirm your account, confirm your phone,
+		confirm your device, confirm this device, confirm your number, activate your account,
 		anmeld*, anzumelden, einloggen, verifizier*, connecter, connexion, vérifi*, iniciar sesión, inicio de sesión, verific*, acced*, inloggen, logga in, zalog*,
 		logowani*, přihl*, giriş, вход*, войти, ログイン, サインイン, 認証, 登录, 登入, 验证, 로그인, 인증`,
 	entryWord: `enter, type, confirm*, expires, expire, valid for, unlock, activate, your code, bestätig*, eingeben, geben sie, gültig, ihr code, dein code,

@@ -100,6 +100,9 @@ func (r *reading) continuesList(previous, c candidate) bool {
 	if previous.shape != c.shape || c.shape == URLPart || c.shape >= Chosen || previous.end-previous.start != c.end-c.start || c.start < previous.end || c.start-previous.end > maxBetween {
 		return false
 	}
+	if r.boxes[r.lines[previous.line].box].inHeading != r.boxes[r.lines[c.line].box].inHeading {
+		return false
+	}
 	if _, inTable := r.labelOfTextColumn(c); inTable || r.closest(r.lines[previous.line].box, Table) != r.closest(r.lines[c.line].box, Table) {
 		return false
 	}

@@ -40,7 +40,7 @@ func (r *reading) surroundingsOf(c candidate) surroundings {
 	r.readBefore(c, &s)
 	// A heading that is an id names the page's record, and what is below it is about something else.
 	own := r.boxes[r.lines[c.line].box]
-	namesRecord := c.shape == OpaqueValue && own.inHeading != 0 && r.boxes[own.region].role != Dialog
+	namesRecord := c.shape == OpaqueValue && own.inHeading != 0 && r.closest(r.lines[c.line].box, Dialog, Alert) < 0
 	if !namesRecord {
 		r.readAfter(c, &s)
 	}
