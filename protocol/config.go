@@ -49,6 +49,13 @@ type Config struct {
 	// ProfileDir is where profiles are kept. The default is under the user's config folder.
 	ProfileDir string
 
+	// Approve says what needs a person's approval. Approver, if set, is asked for it. Otherwise that
+	// is the user of an MCP client that supports elicitation, or else whoever watches the console.
+	Approve  Approve
+	Approver Approver
+	// Console, if set, serves the page on which a person watches, approves and takes over. See [Server.ConsoleURL].
+	Console *Console
+
 	// Waves narrows the shipped waves to those named.
 	Waves []string
 	// ExtraWaves are the embedder's own tools.
@@ -103,7 +110,7 @@ func (c *Config) host() edge.Config {
 		BrowserPath: c.BrowserPath, ShowWindow: c.ShowWindow, Viewport: c.Viewport, CDPEndpoint: c.CDPEndpoint,
 		Providers: edge.ConvertAll[browser.Provider](c.Providers), Secrets: edge.ConvertAll[vault.Entry](c.Secrets),
 		Firewall: redact.Policy(c.Firewall), SharedEngine: edge.EngineOf(c.SharedFirewall),
-		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, Proxy: c.Proxy, Proxies: c.Proxies, Profile: c.Profile, ProfileDir: c.ProfileDir,
+		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, AskForHosts: c.Approve.Hosts, Proxy: c.Proxy, Proxies: c.Proxies, Profile: c.Profile, ProfileDir: c.ProfileDir,
 		OutputDir: c.OutputDir, UploadDir: c.UploadDir, DownloadDir: c.DownloadDir,
 	}
 }

@@ -39,8 +39,7 @@ func (s *Server) mount(server *mcp.Server, kind sessions.Caller, over transport)
 			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				ctx, cancel := untilEither(ctx, over.abandoned(ctx))
 				defer cancel()
-				result, _ := s.dispatcher().Call(ctx, over.identify(ctx), t.Name, request.Params.Arguments) // a refusal is an error result
-				return toMCP(Result{result}), nil
+				return s.call(ctx, over.identify(ctx), request)
 			})
 	}
 }

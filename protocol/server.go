@@ -19,6 +19,7 @@ import (
 	"sync"
 
 	"github.com/seawall/seawall/internal/edge"
+	"github.com/seawall/seawall/internal/server/console"
 	"github.com/seawall/seawall/internal/server/dispatch"
 	"github.com/seawall/seawall/internal/server/seal"
 	"github.com/seawall/seawall/internal/server/sessions"
@@ -34,6 +35,7 @@ type Server struct {
 	host       func() *edge.Host
 	dispatcher func() *dispatch.Dispatcher
 
+	waiting waitingCalls
 	closing sync.Once
 }
 
@@ -46,12 +48,17 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	rules, err := config.approvalRules()
+	if err != nil {
+		return nil, err
+	}
 	host, err := edge.NewHost(config.host())
 	if err != nil {
 		return nil, err
 	}
 	dispatcher, err := dispatch.New(host, dispatch.Config{
 		Tools: offered, StartURL: config.StartURL, AuditLog: config.AuditLog, Log: config.Log, LogLevel: config.LogLevel,
+		Rules: rules, Approver: config.Approver.asker(), Console: (*console.Options)(config.Console),
 		Limits: sessions.Limits{MaxSessions: cmp.Or(config.MaxSessions, defaultMaxSessions), NoProfiles: config.UnsafeEvaluate},
 	})
 	if err != nil {

@@ -19,8 +19,8 @@ type Wave struct {
 	Tools []CustomTool
 }
 
-// scriptWave registers only on request.
-const scriptWave = "script"
+// These waves register only on request.
+const scriptWave, personWave = "script", "person"
 
 var (
 	toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
@@ -37,7 +37,7 @@ func (c *Config) tools() (all []dispatch.Tool, err error) {
 	}
 	for _, w := range waves {
 		chosen := len(c.Waves) == 0 || slices.Contains(c.Waves, w.Name)
-		if w.Status != spec.Shipped || !chosen || (w.Name == scriptWave && !c.UnsafeEvaluate) {
+		if w.Status != spec.Shipped || !chosen || (w.Name == scriptWave && !c.UnsafeEvaluate) || (w.Name == personWave && c.Console == nil) {
 			continue
 		}
 		for _, t := range w.Tools {
@@ -61,6 +61,8 @@ func (c *Config) checkWaves(waves []spec.Wave) error {
 			return fmt.Errorf("there is no wave %q; `seawall waves` lists them", name)
 		case waves[i].Status != spec.Shipped:
 			return fmt.Errorf("the wave %q is planned, not shipped", name)
+		case name == personWave && c.Console == nil:
+			return fmt.Errorf("the wave %q needs --console", name)
 		case name == scriptWave && !c.UnsafeEvaluate:
 			return fmt.Errorf("the wave %q needs --unsafe-evaluate", name)
 		}

@@ -14,6 +14,8 @@ const (
 	CodeStaleRef         = Code(fault.StaleRef)      // the element is no longer on the page
 	CodeNotFound         = Code(fault.NotFound)      // nothing matches
 	CodeNotActionable    = Code(fault.NotActionable) // the element is hidden, covered or disabled
+	CodeDenied           = Code(fault.Denied)        // a person refused
+	CodePending          = Code(fault.Pending)       // a person has yet to answer, or has the browser
 	CodeNotApplied       = Code(fault.NotApplied)    // the page did not take the input
 	CodeNoSuchTab        = Code(fault.NoSuchTab)
 	CodeNoSuchSession    = Code(fault.NoSuchSession)

@@ -36,6 +36,8 @@ type Secret struct {
 	Store SecretStore
 	// Username goes with the kind SecretBasic.
 	Username string
+	// Ask has a person type the value on a server's console, at each use. For SecretTOTP that is the code itself.
+	Ask bool
 }
 
 // Format prints the secret's name and nothing else, under every verb, since its source may hold the value.

@@ -26,6 +26,7 @@ type keysAddCmd struct {
 	keyFileFlag
 	Name     string   `arg:"" help:"The name under which the audit log shows the key."`
 	ReadOnly bool     `help:"Let the key navigate and read, but not act."`
+	Operator bool     `help:"Make a key for a person: it opens the console, and calls no tool."`
 	Provider string   `placeholder:"NAME" help:"Tie the key to this provider."`
 	Secrets  []string `name:"secret" placeholder:"NAME" help:"Grant a secret. Repeatable; none is granted by default."`
 	Profiles []string `name:"profile" placeholder:"NAME" help:"Grant a profile. Repeatable; none is granted by default."`
@@ -37,7 +38,7 @@ func (c *keysAddCmd) Run(app *app) error {
 			return fmt.Errorf("--profile: %w", err)
 		}
 	}
-	token, err := keyring.Add(c.Keys, keyring.Key{Name: c.Name, ReadOnly: c.ReadOnly, Provider: c.Provider, Secrets: c.Secrets, Profiles: c.Profiles})
+	token, err := keyring.Add(c.Keys, keyring.Key{Name: c.Name, ReadOnly: c.ReadOnly, Operator: c.Operator, Provider: c.Provider, Secrets: c.Secrets, Profiles: c.Profiles})
 	if err != nil {
 		return err
 	}
@@ -77,6 +78,8 @@ func keyRow(key keyring.Key) string {
 	access := "full"
 	if key.ReadOnly {
 		access = "read-only"
+	} else if key.Operator {
+		access = "operator"
 	}
 	names := func(list []string) string { return cmp.Or(strings.Join(list, ","), "-") }
 	return strings.Join([]string{

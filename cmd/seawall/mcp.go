@@ -8,6 +8,7 @@ import (
 
 type mcpCmd struct {
 	serverFlags
+	consoleFlags
 	URL string `arg:"" optional:"" help:"A page to open when the browser starts."`
 }
 
@@ -17,12 +18,12 @@ func (c *mcpCmd) Run(app *app) error {
 		return err
 	}
 	config.StartURL = c.URL
-	server, err := protocol.New(config)
+	server, stop, err := c.start(app, config, protocol.Console{})
 	if err != nil {
 		return err
 	}
 	if err = server.ServeStdio(app.ctx, app.stdin, app.stdout); app.ctx.Err() != nil {
 		err = nil // a signal is a normal way to end
 	}
-	return errors.Join(err, server.Close())
+	return errors.Join(err, stop())
 }

@@ -11,6 +11,7 @@ import (
 
 type serveCmd struct {
 	serverFlags
+	consoleFlags
 	Listen       string   `env:"SEAWALL_LISTEN" default:"127.0.0.1:8931" placeholder:"ADDR" help:"Where to listen; the default is ${default}. Any address but loopback needs --keys."`
 	Keys         pathFlag `env:"SEAWALL_KEYS" placeholder:"FILE" help:"The key file made by 'seawall keys add'."`
 	ServerHost   []string `env:"SEAWALL_SERVER_HOST" placeholder:"HOST" help:"A Host value to answer beside loopback ones. Repeatable."`
@@ -24,11 +25,15 @@ func (c *serveCmd) Run(app *app) (err error) {
 	if err := errors.Join(gate.CheckListen(c.Listen, c.Keys != ""), gate.CheckTLS(string(c.TLSCert), string(c.TLSKey))); err != nil {
 		return err
 	}
-	server, err := c.server(app)
+	config, err := c.config(app)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, server.Close()) }()
+	server, stop, err := c.start(app, config, protocol.Console{KeyFile: string(c.Keys), TLSCert: string(c.TLSCert), TLSKey: string(c.TLSKey)})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, stop()) }()
 	handler, err := server.Handler(protocol.HTTPOptions{KeyFile: string(c.Keys), Hosts: trimmed(c.ServerHost), Origins: trimmed(c.ServerOrigin), PublicURL: c.PublicURL})
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 func (f *File) Apply(c *protocol.Config) error {
 	c.Firewall, c.MaxSessions, c.DenyHosts = f.Firewall, f.MaxSessions, f.Network.Deny.texts()
 	c.AllowHosts = append(c.AllowHosts, f.Network.Allow.texts()...)
+	c.Approve = f.Approve
 	var problems []error
 	c.Proxies = map[string]string{}
 	for name, address := range f.Network.Proxies {

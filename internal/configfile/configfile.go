@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/seawall/seawall/firewall"
+	"github.com/seawall/seawall/protocol"
 )
 
 const (
@@ -37,6 +38,7 @@ type File struct {
 		Deny    addresses         `yaml:"deny"`
 		Proxies map[string]string `yaml:"proxies"`
 	} `yaml:"network"`
+	Approve     protocol.Approve  `yaml:"approve"`
 	Secrets     map[string]secret `yaml:"secrets"`
 	Providers   []provider        `yaml:"providers"`
 	MaxSessions int               `yaml:"max_sessions"`

@@ -19,6 +19,7 @@ type secret struct {
 	Generate *generator `yaml:"generate"`
 	Store    *store     `yaml:"store"`
 	Username string     `yaml:"username"`
+	Ask      bool       `yaml:"ask"`
 }
 
 type generator struct {
@@ -37,7 +38,7 @@ func (f *File) secret(name string, s secret) (tabs.Secret, error) {
 	store, storeErr := f.store(s.Store)
 	return tabs.Secret{
 		Name: name, Kind: tabs.SecretKind(strings.ToLower(s.Kind)), Origins: s.Origins.texts(), Source: source,
-		From: s.From.texts(), Generate: (*tabs.SecretGenerator)(s.Generate), Store: store, Username: s.Username,
+		From: s.From.texts(), Generate: (*tabs.SecretGenerator)(s.Generate), Store: store, Username: s.Username, Ask: s.Ask,
 	}, errors.Join(sourceErr, storeErr)
 }
 
@@ -61,8 +62,8 @@ func (f *File) source(s secret) (tabs.SecretSource, error) {
 		return sources[0], nil
 	case len(sources) > 1:
 		return nil, errors.New("it needs exactly one of env, file and command")
-	case len(s.From) == 0 && s.Generate == nil:
-		return nil, errors.New("it needs exactly one of env, file and command, or else from or generate")
+	case len(s.From) == 0 && s.Generate == nil && !s.Ask:
+		return nil, errors.New("it needs exactly one of env, file and command, or else from, generate or ask")
 	}
 	return nil, nil
 }

@@ -3,23 +3,15 @@ package demo
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/seawall/seawall/internal/fault"
-	"github.com/seawall/seawall/internal/version"
 	"github.com/seawall/seawall/protocol"
 )
 
@@ -47,32 +39,13 @@ func (s *Site) Shown(text string) (count int) {
 
 // Run prints the agent's view to out, and saves a screenshot and a HAR in dir.
 func Run(ctx context.Context, out io.Writer, browserPath, dir string) error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	site, origin := NewSite(), "http://"+listener.Addr().String()
-	web := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}
-	fault.Go(func() { _ = web.Serve(listener) }, func(error) { _ = listener.Close() })
-	defer web.Close()
+	site := NewSite()
+	return withAgent(ctx, out, site, func(origin string) protocol.Config {
+		return protocol.Config{BrowserPath: browserPath, Viewport: "760x380", OutputDir: dir, Secrets: site.Secrets(origin)}
+	}, func(a *agent, _ *protocol.Server, origin string) error { return a.signInAndSave(site, origin, dir) })
+}
 
-	server, err := protocol.New(protocol.Config{
-		BrowserPath: browserPath, Viewport: "760x380", OutputDir: dir, AllowHosts: []string{listener.Addr().String()}, Secrets: site.Secrets(origin),
-	})
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	serverEnd, clientEnd := net.Pipe()
-	fault.Go(func() { _ = server.ServeStdio(ctx, serverEnd, serverEnd) }, func(error) { _ = serverEnd.Close() })
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "seawall-demo", Version: version.String()}, nil).
-		Connect(ctx, &mcp.IOTransport{Reader: clientEnd, Writer: clientEnd}, nil)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-
-	a := &agent{ctx: ctx, session: session, out: out}
+func (a *agent) signInAndSave(site *Site, origin, dir string) error {
 	saved := a.signIn(site, origin)
 	if a.err != nil {
 		return a.err
@@ -89,56 +62,9 @@ func Run(ctx context.Context, out io.Writer, browserPath, dir string) error {
 	if shown := site.Shown(heard + string(har)); shown > 0 || !strings.Contains(heard, site.OrderID) {
 		return fmt.Errorf("the demo went wrong: the agent saw %d credentials, or missed the order id; please report this", shown)
 	}
-	fmt.Fprintf(out, "\nSigned in. Of the %d credentials that passed through the browser, the agent saw none.\n", len(site.Credentials()))
-	fmt.Fprintf(out, "Saved in %s: %s, %s, %s, %s\n", dir, filepath.Base(picture), saved.Get("har").Str, saved.Get("report").Str, saved.Get("manifest").Str)
+	fmt.Fprintf(a.out, "\nSigned in. Of the %d credentials that passed through the browser, the agent saw none.\n", len(site.Credentials()))
+	fmt.Fprintf(a.out, "Saved in %s: %s, %s, %s, %s\n", dir, filepath.Base(picture), saved.Get("har").Str, saved.Get("report").Str, saved.Get("manifest").Str)
 	return nil
-}
-
-// agent plays a model's part. After a failed call it does nothing more.
-type agent struct {
-	ctx     context.Context
-	session *mcp.ClientSession
-	out     io.Writer
-	heard   strings.Builder
-	image   []byte
-	err     error
-}
-
-func (a *agent) call(tool, arguments string) gjson.Result {
-	if a.err != nil {
-		return gjson.Result{}
-	}
-	var result *mcp.CallToolResult
-	if result, a.err = a.session.CallTool(a.ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}); a.err != nil {
-		return gjson.Result{}
-	}
-	var answer gjson.Result
-	for _, block := range result.Content {
-		switch block := block.(type) {
-		case *mcp.TextContent:
-			answer = gjson.Parse(block.Text)
-			a.heard.WriteString(block.Text)
-		case *mcp.ImageContent:
-			a.image = block.Data
-		}
-	}
-	for _, path := range []string{"error.message", "steps.#(ok==false).error.message"} {
-		if failure := answer.Get(path); failure.Exists() {
-			a.err = errors.New(failure.Str)
-		}
-	}
-	return answer
-}
-
-func (a *agent) say(format string, args ...any) {
-	if a.err == nil {
-		fmt.Fprintf(a.out, format+"\n", args...)
-	}
-}
-
-func (a *agent) look(what string) {
-	tree := a.call("browser_accessibility_snapshot", `{"format":"text","include_text":true}`).Get("tree").Str
-	a.say("%s\n    %s", what, strings.ReplaceAll(tree, "\n", "\n    "))
 }
 
 // signIn returns the names of the files that were saved.

@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"html/template"
+	mathrand "math/rand/v2"
 	"net/http"
+	"strconv"
 	"sync"
 
 	"github.com/pquerna/otp/totp"
@@ -25,6 +27,7 @@ var pages = sync.OnceValue(func() *template.Template {
 
 // Site is a shop that asks for a password and a one-time code. Its credentials are made anew each time.
 type Site struct {
+	TextCode              string // is accepted in place of the seed's, as one sent to a phone would be
 	Email, Password, Seed string
 	Session, APIKey       string
 	OrderID               string // looks as random as they do, and is no secret
@@ -44,7 +47,8 @@ func randomHex(bytes int) string {
 func NewSite() *Site {
 	return &Site{
 		Email: "ada@example.com", Password: "Tide-" + randomHex(6), Seed: rand.Text() + "AAAAAA",
-		Session: randomHex(12), APIKey: randomHex(16), OrderID: "ord-" + randomHex(10), halfway: randomHex(12),
+		TextCode: strconv.Itoa(100000 + mathrand.IntN(900000)),
+		Session:  randomHex(12), APIKey: randomHex(16), OrderID: "ord-" + randomHex(10), halfway: randomHex(12),
 	}
 }
 
@@ -72,7 +76,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		show("login", "That email and password do not match.")
 	case route == "GET /code" && visit == s.halfway:
 		show("code", "")
-	case route == "POST /code" && visit == s.halfway && totp.Validate(r.FormValue("code"), s.Seed):
+	case route == "POST /code" && visit == s.halfway && (totp.Validate(r.FormValue("code"), s.Seed) || r.FormValue("code") == s.TextCode):
 		s.mu.Lock()
 		s.codes = append(s.codes, r.FormValue("code"))
 		s.mu.Unlock()

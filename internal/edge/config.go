@@ -28,6 +28,7 @@ type Config struct {
 	SharedEngine *redact.Engine
 
 	AllowHosts, DenyHosts []string
+	AskForHosts           bool
 	Proxy                 string
 	Proxies               map[string]string
 

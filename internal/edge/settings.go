@@ -33,7 +33,7 @@ func (h *Host) Check(settings Settings) error {
 }
 
 func (h *Host) sessionOptions(s Settings) (o browser.SessionOptions, err error) {
-	o = browser.SessionOptions{Timezone: s.Timezone, UserAgent: s.UserAgent, Upstream: h.Config.Proxy, Provider: s.Provider, Adopt: s.Adopt}
+	o = browser.SessionOptions{Timezone: s.Timezone, UserAgent: s.UserAgent, Upstream: h.Config.Proxy, Provider: s.Provider, Adopt: s.Adopt, AskForHosts: h.Config.AskForHosts}
 	if s.Proxy != "" {
 		if o.Upstream = h.Config.Proxies[s.Proxy]; o.Upstream == "" {
 			return o, fault.New(fault.InvalidArguments, "proxy must be the name of a proxy in the server's configuration.")

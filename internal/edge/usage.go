@@ -12,6 +12,7 @@ type Usage struct {
 	Origin     string   // of the page that the call read first
 	Secrets    []string // the names of those that it used
 	Redactions int
+	Reasons    map[string]int // why the last page that was read had its redactions
 
 	tab *browser.Tab // the last that it used
 }
@@ -40,7 +41,7 @@ func (s *Session) NotePage(p *page.Page) {
 		if u.Origin == "" {
 			u.Origin = p.Origin
 		}
-		u.Redactions = p.Redactions
+		u.Redactions, u.Reasons = p.Redactions, p.Reasons
 	})
 }
 

@@ -17,6 +17,8 @@ const (
 	StaleRef         Code = "stale_ref"
 	NotFound         Code = "not_found"
 	NotActionable    Code = "not_actionable"
+	Denied           Code = "denied"
+	Pending          Code = "pending"
 	NotApplied       Code = "not_applied"
 	NoSuchTab        Code = "no_such_tab"
 	NoSuchSession    Code = "no_such_session"

@@ -44,6 +44,7 @@ func (s *sanitizer) judgeValues(d *Doc) {
 	marks := d.Live.Marks()
 	wasRedacted := func(source int) bool { return source >= 0 && marks[d.nodes[source].ID()]&MarkJudged != 0 }
 	for _, v := range s.engine.Learner(d.Origin).WithGuesses(&s.guesses).Page(outline, wasRedacted) {
+		s.reasons["its context: "+v.String()]++
 		for i, part := range v.Parts {
 			if part.Source == copiedValue {
 				continue

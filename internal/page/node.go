@@ -19,6 +19,8 @@ type Page struct {
 	Root       *Doc
 	Docs       []*Doc // the root and every frame that could be read, parents first
 	Redactions int
+	// Reasons counts the redactions in text and fields by why they were made.
+	Reasons map[string]int
 
 	lookup RefLookup
 }

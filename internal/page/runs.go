@@ -110,6 +110,9 @@ func (s *sanitizer) redactText(d *Doc, texts []runs) {
 				}
 			}
 			first := sort.Search(len(r.parts), func(i int) bool { return r.parts[i].at+len(r.parts[i].node.Text) > span.Start })
+			if first < len(r.parts) && s.credentials[r.parts[first].node] == nil {
+				s.reasons["the rule "+span.Rule]++
+			}
 			for i := first; i < len(r.parts) && r.parts[i].at < span.End; i++ {
 				part := r.parts[i]
 				pieces[part.node] = append(pieces[part.node], piece{max(0, span.Start-part.at), min(len(part.node.Text), span.End-part.at), i > first, handle})

@@ -27,6 +27,7 @@ type sanitizer struct {
 	names     map[string]bool // whether a name is sensitive
 	concealed map[*Node]bool  // texts that go whole, and elements whose worded attributes do
 	found     int
+	reasons   map[string]int
 
 	// What is a credential by its context: where it stands, and its value.
 	credentials map[*Node][]piece
@@ -37,7 +38,7 @@ type sanitizer struct {
 var ErrFlooded = fault.New(fault.Limit, "This site has shown more secrets than can be remembered, so its content is withheld. Other sites still work, and so does a new session.")
 
 func (p *Page) sanitize(engine *redact.Engine, address string) error {
-	s := sanitizer{engine: engine, credentials: map[*Node][]piece{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
+	s := sanitizer{engine: engine, reasons: map[string]int{}, credentials: map[*Node][]piece{}, names: map[string]bool{}, concealed: map[*Node]bool{}}
 	var err error
 	if s.selectors, err = sensitiveSelectors(s.engine.Policy()); err != nil {
 		return err
@@ -72,6 +73,7 @@ func (p *Page) sanitize(engine *redact.Engine, address string) error {
 		d.pass = s.engine.Pass(redact.Options{Origin: d.Origin, SeenOn: d.Origin, Unredacted: true, Guesses: &s.guesses})
 		s.redact(d, texts[d])
 	}
+	p.Reasons = s.reasons
 	p.URL, p.Title, p.Redactions = p.Root.pass.URL(address), p.Root.pass.Text(p.Root.title), s.found
 	return nil
 }
@@ -243,6 +245,11 @@ func (s *sanitizer) redactField(n *Node) {
 	}
 	if n.Text != raw && n.Checked() == "" {
 		n.noteOriginal(original{text: raw})
+		if n.Sensitive() {
+			s.reasons["a sensitive field"]++
+		} else if s.credentials[n] == nil {
+			s.reasons["a secret in a field"]++
+		}
 		s.found++
 		n.flags |= redactedText
 	}

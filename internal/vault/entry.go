@@ -30,6 +30,7 @@ type Entry struct {
 	Generate *Generate
 	Store    Store
 	Username string
+	Ask      bool
 }
 
 // check says what is wrong with the entry, apart from its origins' spelling.
@@ -40,8 +41,10 @@ func (e *Entry) check() error {
 		return errors.New("it needs a printable name")
 	case !slices.Contains([]Kind{Password, TOTP, Text, Basic}, e.Kind):
 		return errors.New("its kind must be password, totp, text or basic")
-	case e.Source == nil && !keeps && e.Generate == nil:
-		return errors.New("it needs a source: env, file, command, from or generate")
+	case e.Ask && (e.Source != nil || keeps || e.Generate != nil || e.Kind == Basic):
+		return errors.New("ask cannot be combined with env, file, command, from, generate or kind basic")
+	case e.Source == nil && !keeps && e.Generate == nil && !e.Ask:
+		return errors.New("it needs a source: env, file, command, from, generate or ask")
 	case len(e.Origins) == 0 && (!keeps || e.Store == nil):
 		return errors.New("it needs at least one origin, such as https://shop.example.com")
 	case e.Store != nil && !keeps && e.Generate == nil:

@@ -56,10 +56,19 @@ func (s *Session) KeptFrom(name string) string {
 	return kept.origin
 }
 
+// IsUnbound reports whether a name has a kept value and no entry, so that only a person can say where it may go.
+func (s *Session) IsUnbound(name string) bool { return s.find(name) == nil && s.KeptFrom(name) != "" }
+
+// IsAsked reports whether a person types the secret at each use.
+func (v *Vault) IsAsked(name string) bool { return v.entry(name) != nil && v.entry(name).Ask }
+
 // Value is Vault.Value, but a value that the session has kept comes first.
 func (s *Session) Value(ctx context.Context, name string) (string, error) {
-	if kept, ok := s.keptUnder(name); ok && s.entry(name) != nil {
+	switch kept, ok := s.keptUnder(name); {
+	case ok && s.entry(name) != nil:
 		return s.toType(s.entry(name), kept.value)
+	case ok:
+		return kept.value, nil
 	}
 	return s.Vault.Value(ctx, name)
 }
@@ -80,6 +89,8 @@ func (s *Session) List() []Info {
 			info.Note = "It has no value yet. Keep one with browser_keep_secret."
 		case previous != "":
 			info.Note = "It now holds the newly made value. Until the site has accepted that, use " + entry.Name + previousSuffix + "."
+		case entry.Ask:
+			info.Note = "A person types it when you use it."
 		case entry.Kind == Basic:
 			info.Note = "It answers the site's HTTP sign-in by itself. Just navigate."
 		}
@@ -93,7 +104,7 @@ func (s *Session) List() []Info {
 		}
 	}
 	for name := range kept {
-		infos = append(infos, Info{Name: name, Kind: Text, Origins: []string{}, Note: "It is kept, but cannot be used without an entry in the operator's config."})
+		infos = append(infos, Info{Name: name, Kind: Text, Origins: []string{}, Note: "It has no entry in the operator's config, so each use needs a person's approval."})
 	}
 	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(infos, func(info Info) bool { return !s.Granted(info.Name) })

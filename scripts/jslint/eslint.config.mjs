@@ -27,6 +27,11 @@ export default [
     },
   },
   {
+    // The console's page is made of modules.
+    files: ['internal/server/console/page/*.js'],
+    languageOptions: { sourceType: 'module' },
+  },
+  {
     // Development tools that run in Node.js.
     files: ['**/*.mjs'],
     languageOptions: { globals: globals.node },

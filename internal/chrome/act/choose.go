@@ -166,7 +166,10 @@ func (r *Runner) chooseNative(ctx context.Context, list *page.Node, wanted []str
 		if options[i].Disabled() {
 			return unusable("That option is disabled.")
 		}
-		indexes = append(indexes, i)
+		if err := r.requireAction(ctx, "choose", options[i]); err != nil {
+			return err
+		}
+		indexes, r.chosen = append(indexes, i), list.ID()
 	}
 	live := browser.Of(list.Doc)
 	if len(indexes) == 1 {

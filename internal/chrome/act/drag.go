@@ -39,6 +39,9 @@ func (r *Runner) drag(ctx context.Context, s Step) error {
 		}
 		r.deselectAll(ctx) // a selection under the pointer would be dragged instead
 		from, err := r.pointAt(ctx, n, s, try)
+		if err == nil { // a short drag is a click
+			err = cmp.Or(r.requireForPointer(ctx, "drag", n), r.requireAction(ctx, "drop something on", goal))
+		}
 		if err != nil {
 			return err
 		}

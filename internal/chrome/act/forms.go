@@ -22,6 +22,9 @@ func (r *Runner) submit(ctx context.Context, s Step) error {
 	}
 	return r.on(ctx, s, func(n *page.Node, _ int) error {
 		n = controlOf(n)
+		if err := r.requireForSubmit(ctx, n); err != nil {
+			return err
+		}
 		outcome, err := callOn(ctx, n, submitFormScript)
 		switch {
 		case err != nil || outcome.Str == "sent":

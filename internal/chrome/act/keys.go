@@ -108,6 +108,9 @@ func parseKey(name string, modifiers []string) (key, int, error) {
 var editingCommands = map[string]map[bool]string{"KeyA": {false: "selectAll"}, "KeyZ": {false: "undo", true: "redo"}}
 
 func (r *Runner) stroke(ctx context.Context, k key, modifiers int) error {
+	if err := r.approveKey(ctx, k, modifiers); err != nil {
+		return err
+	}
 	event := proto.InputDispatchKeyEvent{Type: "rawKeyDown", Modifiers: modifiers, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.keyCode}
 	if k.text != "" && modifiers&^shift == 0 {
 		event.Type, event.Text, event.UnmodifiedText = "keyDown", k.text, k.text

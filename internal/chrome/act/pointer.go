@@ -92,6 +92,12 @@ func (r *Runner) clickOn(ctx context.Context, n *page.Node, s Step, try int) err
 		}
 	}
 	p, err := r.pointAt(ctx, n, s, try)
+	if how := "click"; err == nil {
+		if s.Count > 1 {
+			how = "click " + strconv.Itoa(s.Count) + " times on"
+		}
+		err = r.requireForPointer(ctx, how, n)
+	}
 	for count := 1; count <= max(1, s.Count) && err == nil; count++ {
 		event := proto.InputDispatchMouseEvent{Button: proto.InputMouseButton(button), ClickCount: count, Modifiers: modifiers, Buttons: new(buttonBits[button])}
 		if err = r.mouse(ctx, "mousePressed", p, event); err == nil {

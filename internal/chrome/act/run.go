@@ -14,6 +14,7 @@ import (
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/vault"
 )
 
@@ -70,9 +71,11 @@ type Runner struct {
 	active   *browser.Tab // when the last step began
 	action   browser.Action
 	acted    *browser.Document
-	target   *page.Node // by the last step that named an element
-	requests int        // that the tab had finished when the step began
-	settled  bool       // the step has sent no input since Page was read
+	target   *page.Node               // by the last step that named an element
+	requests int                      // that the tab had finished when the step began
+	answers  map[string]person.Answer // that the present step has, by their request's key
+	chosen   int                      // the list in which the present step is making a choice that needs no more approval
+	settled  bool                     // the step has sent no input since Page was read
 }
 
 // Outcome says how a step went.
@@ -151,7 +154,8 @@ func (r *Runner) run(ctx context.Context, step Step, perform func(*Runner, conte
 	r.acted, r.requests, r.settled = browser.Of(r.Page.Root), r.Tab.FinishedRequests(), false
 	r.action = r.Tab.Begin(step.answer())
 	defer r.action.End()
-	err := perform(r, ctx, step)
+	r.chosen = 0
+	err := r.withApprovals(ctx, func() error { return perform(r, ctx, step) })
 	if err == nil && step.Submit {
 		r.action.MayStayStill = false
 		err = r.pressEnter(ctx, step)

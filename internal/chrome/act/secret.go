@@ -12,6 +12,7 @@ import (
 	"github.com/seawall/seawall/internal/clip"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/vault"
 )
 
@@ -41,7 +42,7 @@ func (r *Runner) fillSecret(ctx context.Context, s Step) error {
 		if err := facts.checkLength(r.Secrets.GeneratedLength(s.Name)); err != nil {
 			return err
 		}
-		value, err := r.secretValue(ctx, s.Name)
+		value, err := r.approvedValue(ctx, s.Name, field)
 		if err != nil {
 			return err
 		}
@@ -71,9 +72,8 @@ func (r *Runner) kindToFill(name string) (vault.Kind, error) {
 	switch {
 	case !r.Secrets.Granted(name): // whether or not it exists, so that a key cannot find out
 		return "", refuse("No secret of that name is granted to your key. %s", r.usableSecrets())
-	case !known && r.Secrets.KeptFrom(name) != "":
-		return "", refuse("That name has no entry in the config, so its use needs a person's approval, and there is nobody to ask. " +
-			"The operator can give it an entry under `secrets`, with `from` and `origins`.")
+	case r.Secrets.IsUnbound(name):
+		return vault.Text, nil
 	case !known:
 		return "", invalid("No secret has that name. %s", r.usableSecrets())
 	case kind == vault.Basic:
@@ -94,6 +94,28 @@ func (r *Runner) usableSecrets() string {
 		return "You have none; the operator sets them up."
 	}
 	return "You can use " + clip.Text(strings.Join(names, ", "), 300) + "."
+}
+
+// approvedValue returns a secret's value for a field, once a person has approved that or typed it, where one must.
+func (r *Runner) approvedValue(ctx context.Context, name string, field *page.Node) (string, error) {
+	listed := slices.Contains(person.DeskOf(ctx).Rules.Secrets, strings.TrimSuffix(name, ".previous"))
+	switch {
+	case r.Secrets.IsAsked(name):
+		request := r.requestFor(person.Value, name, field)
+		request.State = field.Ref() // a code is good whatever else the page shows
+		answer, err := r.require(request)
+		return answer.Value, err
+	case r.Secrets.IsUnbound(name):
+		subject := name + ", kept from " + r.Secrets.KeptFrom(name)
+		if _, err := r.require(r.requestFor(person.Secret, subject, field)); err != nil {
+			return "", err
+		}
+	case listed:
+		if _, err := r.require(r.requestFor(person.Secret, name, field)); err != nil {
+			return "", err
+		}
+	}
+	return r.secretValue(ctx, name)
 }
 
 func (r *Runner) secretValue(ctx context.Context, name string) (string, error) {

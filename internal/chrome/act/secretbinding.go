@@ -60,6 +60,10 @@ func (r *Runner) checkBinding(ctx context.Context, field *page.Node, name string
 	facts, err := factsOf(ctx, field)
 	switch {
 	case err != nil:
+	case r.Secrets.IsUnbound(name): // the person approves the field's origin, so the form must stay on it
+		if facts.address() == "" || !r.postsToBoundOrigins(facts, name) {
+			err = refuse("The field's form posts to another site than the one that a person would approve.")
+		}
 	case !r.Secrets.Allows(name, facts.address()):
 		err = refuse("That secret is not bound to the site that this field is on. browser_list_secrets shows where it may go.")
 	case !r.postsToBoundOrigins(facts, name):
@@ -73,7 +77,12 @@ func (r *Runner) checkBinding(ctx context.Context, field *page.Node, name string
 }
 
 func (r *Runner) postsToBoundOrigins(facts fieldFacts, name string) bool {
-	return !slices.ContainsFunc(facts.Targets, func(target string) bool { return !r.Secrets.AllowsOrigin(name, facts.resolve(target)) })
+	return !slices.ContainsFunc(facts.Targets, func(target string) bool {
+		if r.Secrets.IsUnbound(name) {
+			return page.OriginOf(facts.resolve(target)) != facts.Origin
+		}
+		return !r.Secrets.AllowsOrigin(name, facts.resolve(target))
+	})
 }
 
 // recheckForm takes a secret back from a form that turned to another site on getting it.

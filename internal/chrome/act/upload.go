@@ -12,6 +12,7 @@ import (
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
+	"github.com/seawall/seawall/internal/person"
 )
 
 func (r *Runner) upload(ctx context.Context, s Step) error {
@@ -25,6 +26,11 @@ func (r *Runner) upload(ctx context.Context, s Step) error {
 		files, err := r.uploadable(ctx, s.Paths, n.Doc.Origin)
 		if err != nil {
 			return err
+		}
+		if person.DeskOf(ctx).Rules.Uploads {
+			if _, err := r.require(r.requestFor(person.Upload, strings.Join(s.Paths, ", "), n)); err != nil {
+				return err
+			}
 		}
 		chooser, err := r.fileInput(ctx, n, try)
 		if err != nil {

@@ -133,6 +133,9 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 	t.tab.nav.commits++
 	d.commit = t.tab.nav.commits
 	if id == t.tab.main.ID {
+		if t.session.policy.IsConsole(frame.Get("url").Str) { // a person opened it in a tab that the agent can use
+			t.conn.root.Send(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.ID)})
+		}
 		t.tab.nav.commit(address, t.session.order.next())
 		t.session.network.requests.sweep()
 	}

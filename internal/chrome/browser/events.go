@@ -204,3 +204,16 @@ func (found Events) TabIDs() map[string]bool {
 	}
 	return ids
 }
+
+// BlockedSince returns the refusals after a mark, and the mark of the last one. The first mark is 0.
+func (s *Session) BlockedSince(mark int64) (Events, int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := Events{session: s}
+	for _, e := range s.events.kinds[KindBlocked] {
+		if e.at > mark {
+			found.events, mark = append(found.events, *e), e.at
+		}
+	}
+	return found, mark
+}

@@ -18,7 +18,20 @@ func (t *Tab) Navigate(ctx context.Context, address string) error {
 		return err
 	}
 	t.session.engine.Learner(page.OriginOf(address)).URL(address)
-	return t.navigateBy(ctx, proto.PageNavigate{URL: address})
+	if err := t.approveHost(ctx, address); err != nil {
+		return err
+	}
+	const maxRedirects = 3
+	for redirects := 0; ; redirects++ {
+		err = t.navigateBy(ctx, proto.PageNavigate{URL: address})
+		// After a refused redirect, the tab has the address that it was led to.
+		if address = t.URL(); !fault.Is(err, fault.Blocked) || !t.session.options.AskForHosts || t.session.UnlistedHost(address) == "" || redirects == maxRedirects {
+			return err
+		}
+		if err := t.approveHost(ctx, address); err != nil {
+			return err
+		}
+	}
 }
 
 // Reload loads the page again.

@@ -40,7 +40,7 @@ func (s *Session) CheckURL(address string) (string, error) {
 	default:
 		return "", fault.New(fault.InvalidArguments, "url must be a whole address that starts with http:// or https://.")
 	}
-	if err := s.pool.options.Policy.CheckURL(u); err != nil {
+	if err := s.policy.CheckURL(u); err != nil && (!s.options.AskForHosts || s.policy.Unlisted(u) == "") {
 		return "", blocked(err)
 	}
 	return address, nil
@@ -57,7 +57,7 @@ func (s *Session) whyFailed(address, netError string) error {
 		return nil
 	}
 	if s.proxy == nil {
-		return s.pool.options.Policy.CheckURL(u)
+		return s.policy.CheckURL(u)
 	}
 	return s.proxy.Failure(addressOf(u))
 }
@@ -81,7 +81,7 @@ func (t *Target) onRequestPaused(p gjson.Result) {
 	id := proto.FetchRequestID(p.Get("requestId").Str)
 	address := p.Get("request.url").Str
 	if t.session.proxy == nil && strings.HasPrefix(address, "http") {
-		if u, err := url.Parse(page.OriginOf(address)); err != nil || t.session.pool.options.Policy.CheckURL(u) != nil {
+		if u, err := url.Parse(page.OriginOf(address)); err != nil || t.session.policy.CheckURL(u) != nil {
 			t.Send(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonBlockedByClient})
 			return
 		}

@@ -24,6 +24,7 @@ type SessionOptions struct {
 	Profile                     *profile.Profile // the session closes it
 	Adopt                       bool             // use an attached browser's own tabs and sign-ins
 	HTTPAuth                    HTTPAuth
+	AskForHosts                 bool // a person is asked for a host that is not on the allow list
 }
 
 // Session is a browser context with its tabs and its learned secrets. Its
@@ -32,6 +33,7 @@ type Session struct {
 	pool    *Pool
 	options SessionOptions
 	engine  *redact.Engine
+	policy  *netguard.Policy
 	proxy   *netguard.Proxy // nil when the browser is remote
 
 	life context.Context // ends with Close
@@ -73,7 +75,7 @@ func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, er
 	s := p.newSession(engine, o)
 	if !p.remote() {
 		var err error
-		if s.proxy, err = netguard.Listen(p.options.Policy, o.Upstream); err != nil {
+		if s.proxy, err = netguard.Listen(s.policy, o.Upstream); err != nil {
 			s.end()
 			return nil, err
 		}
@@ -83,6 +85,9 @@ func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, er
 
 func (p *Pool) newSession(engine *redact.Engine, o SessionOptions) *Session {
 	s := &Session{pool: p, options: o, engine: engine, targets: targetSet{}, stored: storageIndex{}}
+	if p.options.Policy != nil {
+		s.policy = p.options.Policy.ForSession()
+	}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.learning = newLearnQueue(s.life, &s.monitor, engine)
 	s.events = newEventLog(&s.order, s.learning)

@@ -36,6 +36,7 @@ type Target struct {
 	documents    map[string]*Document      // by frame
 	worlds       map[string]int            // our isolated world, by frame
 	databases    map[string]*databaseWatch // by origin
+	showFrame    func(Frame)               // set during a screencast
 	answered     []string                  // the latest requests whose HTTP challenge was answered
 }
 
@@ -49,7 +50,7 @@ func (s *Session) adoptLocked(c *connection, link *cdp.Session, parent *Target, 
 		documents: map[string]*Document{}, worlds: map[string]int{}, databases: map[string]*databaseWatch{},
 	}
 	if s.conn != c || s.life.Err() != nil || (parent != nil && parent.gone) || (parent == nil && t.kind == "iframe") ||
-		!slices.Contains([]string{"page", "iframe", "worker", "shared_worker", "service_worker"}, t.kind) {
+		(parent == nil && s.policy.IsConsole(info.Get("url").Str)) || !slices.Contains([]string{"page", "iframe", "worker", "shared_worker", "service_worker"}, t.kind) {
 		return false
 	}
 	if parent != nil {

@@ -23,7 +23,14 @@ type Rules struct {
 // Policy is a compiled set of Rules. It is safe for concurrent use.
 type Policy struct {
 	allow, deny []pattern
+	granted     *sync.Map // the hosts, as host:port, that a person allowed one session
+	*shared
+}
+
+// shared is what a policy has in common with those of its sessions.
+type shared struct {
 	publicOnly  atomic.Bool
+	consolePort atomic.Uint32 // 0 if there is no console
 
 	mu        sync.RWMutex
 	forbidden []netip.AddrPort
@@ -62,7 +69,7 @@ func New(rules Rules) (*Policy, error) {
 	if err := errors.Join(allowErr, denyErr); err != nil {
 		return nil, err
 	}
-	p := &Policy{allow: allow, deny: deny}
+	p := &Policy{granted: &sync.Map{}, shared: &shared{}, allow: allow, deny: deny}
 	p.publicOnly.Store(rules.PublicOnly)
 	return p, nil
 }
@@ -159,7 +166,7 @@ func (p *Policy) checkHost(t target) error {
 		return blocked(t, reasonOwn)
 	case slices.ContainsFunc(p.deny, matches):
 		return blocked(t, reasonDenied)
-	case len(p.allow) > 0 && !slices.ContainsFunc(p.allow, matches):
+	case len(p.allow) > 0 && !slices.ContainsFunc(p.allow, matches) && !p.isGranted(t):
 		return blocked(t, reasonUnlisted)
 	case slices.Contains(metadataNames, t.name) && !p.listsName(t):
 		return blocked(t, reasonLinkLocal)
@@ -228,4 +235,50 @@ func (p *Policy) isOwn(end netip.AddrPort) bool {
 			return reach(addr) == end.Addr()
 		}
 	})
+}
+
+// ForSession returns the same policy, with granted hosts of its own.
+func (p *Policy) ForSession() *Policy {
+	return &Policy{allow: p.allow, deny: p.deny, granted: &sync.Map{}, shared: p.shared}
+}
+
+// Grant treats a host that Unlisted returned as if the allow list named it. It opens no private address that the policy closes.
+func (p *Policy) Grant(host string) { p.granted.Store(host, true) }
+
+func (p *Policy) isGranted(t target) bool {
+	_, ok := p.granted.Load(t.String())
+	return ok
+}
+
+// Unlisted returns the host and port of a URL that a Grant would let through, or "".
+func (p *Policy) Unlisted(u *url.URL) string {
+	refusal, ok := errors.AsType[*BlockedError](p.CheckURL(u))
+	if !ok || refusal.Reason != reasonUnlisted {
+		return ""
+	}
+	trial := p.ForSession()
+	if trial.Grant(refusal.Host); trial.CheckURL(u) != nil {
+		return ""
+	}
+	return refusal.Host
+}
+
+// ForbidConsole makes the console's port unreachable at every address of this machine.
+func (p *Policy) ForbidConsole(port uint16) {
+	p.Forbid(netip.AddrPortFrom(netip.IPv6Unspecified(), port))
+	p.consolePort.Store(uint32(port))
+}
+
+// IsConsole reports whether an address is the console's. A person can open that in a browser to which seawall is attached.
+func (p *Policy) IsConsole(address string) bool {
+	port := p.consolePort.Load()
+	if port == 0 {
+		return false
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	t, err := urlTarget(u)
+	return err == nil && uint32(t.port) == port && slices.ContainsFunc(t.known(), func(addr netip.Addr) bool { return reach(addr).IsLoopback() })
 }

@@ -54,6 +54,8 @@ type Options struct {
 	Ref      string // one element
 	FullPage bool
 	From     int // where a tile of the full page starts, in CSS pixels
+	// KeepFocus does not bring the tab to the front, which could raise its window over what a person is doing.
+	KeepFocus bool
 }
 
 // Take returns a screenshot, and where the next tile starts (0 if there is none).
@@ -64,7 +66,9 @@ func Take(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) 
 	if o.Quality == 0 {
 		o.Quality = 80
 	}
-	tab.Main().Send(proto.PageBringToFront{})
+	if !o.KeepFocus {
+		tab.Main().Send(proto.PageBringToFront{})
+	}
 	if o.Ref != "" {
 		restore, err := reveal(ctx, tab, o.Ref)
 		if err != nil {

@@ -14,7 +14,9 @@ import (
 
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/redact"
+	"github.com/seawall/seawall/internal/server/console"
 	"github.com/seawall/seawall/internal/server/seal"
 	"github.com/seawall/seawall/internal/server/sessions"
 	"github.com/seawall/seawall/spec"
@@ -37,6 +39,8 @@ type call struct {
 	tabID      tabs.ID
 	session    *sessions.Session // nil if the call has none
 	browser    *edge.Session     // nil until the call's turn has started
+	clock      *clock
+	seat       *console.Seat // nil unless there is a console, and the call has a browser
 	outcome    tabs.Code
 	redactions int // by the seal
 }
@@ -83,6 +87,9 @@ func (c *call) dispatch(ctx context.Context) (result seal.Result) {
 	if c.caller.Remote && c.session != nil && c.tool.Manages == nil && (turn == nil || !turn.Closes()) {
 		result = c.hub.Stamp(result, c.session)
 	}
+	if c.seat != nil {
+		c.seat.NoteCall(c.tool.Name, c.outcomeText(), time.Since(began), c.usage())
+	}
 	c.writeLog(failure, time.Since(began))
 	return result
 }
@@ -123,8 +130,9 @@ func (c *call) run(ctx context.Context, turn *sessions.Turn) (result seal.Result
 	if err != nil {
 		return result, err
 	}
-	ctx, cancel = context.WithTimeout(ctx, callTime)
+	c.clock, cancel = newClock(ctx, callTime)
 	defer cancel()
+	ctx = person.WithDesk(c.clock, person.Desk{Rules: c.rules, Ask: c.ask})
 	select {
 	case <-c.secretsLoaded: // the firewall must know them before anything is shown
 	case <-ctx.Done():
@@ -136,6 +144,15 @@ func (c *call) run(ctx context.Context, turn *sessions.Turn) (result seal.Result
 	if c.browser, err = turn.Start(ctx); err != nil {
 		return result, err
 	}
+	if c.console != nil && c.browser != nil {
+		c.seat = c.console.SeatOf(c.session, c.caller, c.browser)
+		resume := c.clock.pause()
+		err = c.seat.BeginCall(c.clock.Context)
+		if resume(); err != nil {
+			return result, err
+		}
+		defer c.seat.EndCall()
+	}
 	reply, err := c.runTool(ctx, turn)
 	if err == nil {
 		c.outcome = reply.Outcome
@@ -144,7 +161,7 @@ func (c *call) run(ctx context.Context, turn *sessions.Turn) (result seal.Result
 	if c.request.Intent == sessions.Open {
 		turn.Abandon()
 	}
-	if c.browser != nil {
+	if c.browser != nil && c.failure(err).Code != tabs.CodePending { // a person may have the browser
 		c.browser.Recover(ctx, &fault.Error{Code: fault.Code(c.failure(err).Code)})
 	}
 	return result, err

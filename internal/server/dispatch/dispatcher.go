@@ -9,7 +9,9 @@ import (
 
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/server/audit"
+	"github.com/seawall/seawall/internal/server/console"
 	"github.com/seawall/seawall/internal/server/sessions"
 )
 
@@ -21,6 +23,9 @@ type Config struct {
 	AuditLog string
 	Log      io.Writer
 	LogLevel string
+	Rules    person.Rules
+	Approver person.Asker
+	Console  *console.Options // nil for none
 }
 
 // Dispatcher runs calls. It is safe for concurrent use.
@@ -33,6 +38,9 @@ type Dispatcher struct {
 	log      *logger
 	audit    *audit.Log // nil if there is none
 	badKeys  badKeyCounter
+	rules    person.Rules
+	approver person.Asker     // nil if there is none
+	console  *console.Console // the same
 
 	life          context.Context // ends with Close
 	end           context.CancelFunc
@@ -46,7 +54,7 @@ func New(host *edge.Host, config Config) (*Dispatcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dispatcher{host: host, log: log, startURL: config.StartURL, byName: map[string]*registered{}, secretsLoaded: make(chan struct{})}
+	d := &Dispatcher{host: host, log: log, startURL: config.StartURL, rules: config.Rules, approver: config.Approver, byName: map[string]*registered{}, secretsLoaded: make(chan struct{})}
 	for _, t := range config.Tools {
 		r, err := register(t)
 		if err != nil {
@@ -59,8 +67,16 @@ func New(host *edge.Host, config Config) (*Dispatcher, error) {
 			return nil, err
 		}
 	}
-	d.life, d.end = context.WithCancel(context.Background())
 	d.hub = sessions.NewHub(host, config.Limits, d.LogPanic)
+	if config.Console != nil {
+		if d.console, err = console.Start(*config.Console, host, d.hub, d.auditConsole, d.LogPanic); err != nil {
+			if d.audit != nil {
+				_ = d.audit.Close()
+			}
+			return nil, err
+		}
+	}
+	d.life, d.end = context.WithCancel(context.Background())
 	d.close = sync.OnceValue(d.shutDown)
 	fault.Go(d.loadSecrets, d.LogPanic)
 	return d, nil
@@ -78,6 +94,14 @@ func (d *Dispatcher) LogPanic(err error) {
 	d.log.through(d.host.Engine).Error().Err(err).Msg("background work panicked")
 }
 
+// ConsoleURL returns the console's address with its credential, or "".
+func (d *Dispatcher) ConsoleURL() string {
+	if d.console == nil {
+		return ""
+	}
+	return d.console.URL()
+}
+
 // Revoke closes the sessions of a key.
 func (d *Dispatcher) Revoke(keyID string) { d.hub.Revoke(keyID) }
 
@@ -90,6 +114,9 @@ func (d *Dispatcher) Close() error { return d.close() }
 func (d *Dispatcher) shutDown() error {
 	d.end()
 	<-d.secretsLoaded
+	if d.console != nil {
+		d.console.Close()
+	}
 	d.hub.Close()
 	if d.audit == nil {
 		return nil

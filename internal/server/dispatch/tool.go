@@ -6,6 +6,7 @@ import (
 
 	"github.com/seawall/seawall/a11y"
 	"github.com/seawall/seawall/capture"
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/server/sessions"
 	"github.com/seawall/seawall/spec"
 	"github.com/seawall/seawall/tabs"
@@ -59,6 +60,12 @@ func (e *Env) Tab(ctx context.Context, ref a11y.Ref) (*tabs.Tab, error) {
 		id = a11y.TabOf(e.Browser, ref)
 	}
 	return e.Browser.Tab(ctx, id)
+}
+
+// AskPerson asks a person to take over the browser, and returns once they have handed it back or declined.
+func (e *Env) AskPerson(ctx context.Context, reason string) (done bool, note string, err error) {
+	answer, err := person.DeskOf(ctx).Ask(ctx, person.Request{Kind: person.TakeOver, Subject: reason})
+	return answer.Approved, answer.Note, err
 }
 
 // Reply is what a tool answers.

@@ -173,7 +173,7 @@ func (g *gate) authenticate(w http.ResponseWriter, r *http.Request) (context.Con
 		return r.Context(), true
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if key, ok := g.keys.Authenticate(strings.TrimSpace(token)); ok && strings.EqualFold(scheme, "Bearer") {
+	if key, ok := g.keys.Authenticate(strings.TrimSpace(token)); ok && !key.Operator && strings.EqualFold(scheme, "Bearer") {
 		return context.WithValue(r.Context(), keyContext{}, key), true
 	}
 	if g.onBadKey != nil {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,7 +18,8 @@ import (
 )
 
 const (
-	formatVersion = 1
+	// Version 2 adds operator keys. A file without one is still written as version 1, which 0.1.0 reads.
+	formatVersion = 2
 	maxFileBytes  = 8 << 20
 )
 
@@ -66,13 +68,13 @@ func parse(data []byte) ([]storedKey, error) {
 		return nil, errors.New("it is damaged, or is not the JSON that `seawall keys add` writes")
 	}
 	if head.Version > formatVersion {
-		return nil, fmt.Errorf("it has format version %d, and this seawall reads version %d; upgrade seawall", head.Version, formatVersion)
+		return nil, fmt.Errorf("it has format version %d, and this seawall reads up to version %d; upgrade seawall", head.Version, formatVersion)
 	}
 	var file keyFile
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // a misspelt read_only must not grant more
 	if decoder.Decode(&file) != nil {
-		return nil, errors.New("it has an unknown or ill-typed field; a key has name, read_only, provider, secrets, profiles, created and sha256")
+		return nil, errors.New("it has an unknown or ill-typed field; a key has name, read_only, operator, provider, secrets, profiles, created and sha256")
 	}
 	seen := map[string]bool{}
 	for i := range file.Keys {
@@ -87,15 +89,19 @@ func parse(data []byte) ([]storedKey, error) {
 			return nil, fmt.Errorf("key %d: %w", i+1, err)
 		}
 		seen["name "+k.Name], seen[k.Hash] = true, true
-		k.id = hashToken(fmt.Sprintf("%s %q %t %q %q %q", k.Hash, k.Name, k.ReadOnly, k.Provider, k.Secrets, k.Profiles))[:32]
+		k.id = hashToken(fmt.Sprintf("%s %q %t %t %q %q %q", k.Hash, k.Name, k.ReadOnly, k.Operator, k.Provider, k.Secrets, k.Profiles))[:32]
 	}
 	return file.Keys, nil
 }
 
 func save(path string, keys []storedKey) error {
+	version := 1
+	if slices.ContainsFunc(keys, func(k storedKey) bool { return k.Operator }) {
+		version = formatVersion
+	}
 	return atomicfile.Write(path, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(keyFile{formatVersion, keys})
+		return encoder.Encode(keyFile{version, keys})
 	})
 }

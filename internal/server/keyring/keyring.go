@@ -30,6 +30,7 @@ const (
 type Key struct {
 	Name     string    `json:"name"`
 	ReadOnly bool      `json:"read_only,omitempty"`
+	Operator bool      `json:"operator,omitempty"` // it opens the console, and calls no tool
 	Provider string    `json:"provider,omitempty"`
 	Secrets  []string  `json:"secrets,omitempty"`
 	Profiles []string  `json:"profiles,omitempty"`
@@ -52,6 +53,8 @@ func (k Key) validate() error {
 		return errors.New("that is a key, not a key's name")
 	case k.Name == "" || len(k.Name) > 64 || k.Name != strings.TrimSpace(k.Name) || strings.ContainsFunc(k.Name, odd):
 		return errors.New("a key's name is 1 to 64 letters, digits and . _ - @ +, such as ci-runner")
+	case k.Operator && (k.ReadOnly || k.Provider != "" || len(k.Secrets)+len(k.Profiles) > 0):
+		return errors.New("an operator's key calls no tool, so it takes no other option")
 	case slices.Contains(k.Secrets, "") || slices.Contains(k.Profiles, ""):
 		return errors.New("a granted secret or profile needs a name")
 	case strings.ContainsFunc(k.Provider+strings.Join(slices.Concat(k.Secrets, k.Profiles), ""), unicode.IsControl):

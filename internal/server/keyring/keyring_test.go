@@ -56,7 +56,7 @@ func TestVersion1(t *testing.T) {
 		r, _ := watch(t, fileWith(t, content))
 		key, ok := r.Authenticate(fixtureToken)
 		require.True(t, ok)
-		assert.Equal(t, Key{"ci", true, "primary", []string{"shop_password"}, []string{"work"}, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), key.ID()}, key)
+		assert.Equal(t, Key{"ci", true, false, "primary", []string{"shop_password"}, []string{"work"}, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), key.ID()}, key)
 		for _, bad := range []string{"", fixtureToken + "0", fixtureToken[:71], hashToken(fixtureToken), key.ID()} {
 			assert.False(t, accepts(r, bad), bad)
 		}
@@ -107,7 +107,7 @@ func TestABrokenFileFailsClosed(t *testing.T) {
 	for want, content := range map[string]string{
 		"damaged":               good[:40],
 		"not the JSON":          fixtureToken,
-		"upgrade seawall":       `{"version": 2, "keys": {}}`,
+		"upgrade seawall":       `{"version": 3, "keys": {}}`,
 		"unknown or ill-typed":  strings.Replace(good, "read_only", "readonly", 1),
 		"key 1: its sha256":     strings.Replace(good, hashToken(fixtureToken), fixtureToken, 1),
 		"key 2: it repeats the": strings.Replace(good, `"keys": [`, `"keys": [{"name":"ci","sha256":"`+hashToken("")+`"},`, 1),
@@ -182,4 +182,22 @@ func FuzzParse(f *testing.F) {
 			assert.NotEmpty(t, k.ID())
 		}
 	})
+}
+
+func TestOnlyAnOperatorKeyNeedsVersion2(t *testing.T) {
+	path := fileWith(t, `{"version": 1, "keys": [{"name": "ci", "sha256": "`+hashToken(fixtureToken)+`"}]}`)
+	token, err := Add(path, Key{Name: "ops", Operator: true})
+	require.NoError(t, err)
+	saved, _ := os.ReadFile(path)
+	assert.Contains(t, string(saved), `"version": 2`)
+	r, _ := watch(t, path)
+	key, ok := r.Authenticate(token)
+	assert.True(t, ok && key.Operator)
+	assert.True(t, accepts(r, fixtureToken), "the key from version 1")
+
+	require.NoError(t, Revoke(path, "ops"))
+	saved, _ = os.ReadFile(path)
+	assert.Contains(t, string(saved), `"version": 1`)
+	_, err = Add(path, Key{Name: "ops", Operator: true, Secrets: []string{"a"}})
+	assert.ErrorContains(t, err, "calls no tool")
 }

@@ -3,6 +3,7 @@ package sessions
 import (
 	"slices"
 
+	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/server/keyring"
 )
 
@@ -12,6 +13,8 @@ type Caller struct {
 	Key    *keyring.Key // nil if the server has no keys
 	// Admitted, if set, runs once the call has its place in its session's queue, or has been refused one.
 	Admitted func()
+	// Elicit, if set, asks the user of the caller's client.
+	Elicit person.Asker
 }
 
 // Owner names whose sessions the caller sees.

@@ -79,6 +79,26 @@ func (s *Session) ID() string { return s.id }
 // Engine is the session's firewall.
 func (s *Session) Engine() *redact.Engine { return s.engine }
 
+// Life ends when the session closes.
+func (s *Session) Life() context.Context { return s.life }
+
+// End closes a session from outside its calls.
+func (h *Hub) End(s *Session, reason string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s.closeReason == "" {
+		h.retireLocked(s, reason)
+		h.ended[len(h.ended)-1].unreported = true
+	}
+}
+
+// Touch keeps a session from going idle.
+func (h *Hub) Touch(s *Session) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s.lastUsed = time.Now()
+}
+
 // Admit finds or makes the session of a call, and takes the next place in its
 // queue. It never waits, so calls that are admitted in order run in order. End the turn.
 func (h *Hub) Admit(who Caller, r Request) (*Turn, error) {
