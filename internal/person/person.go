@@ -20,11 +20,14 @@ type Rules struct {
 	Hosts, Uploads bool
 }
 
-// CoversAction reports whether a control with one of these names needs an approval.
-func (r Rules) CoversAction(names ...string) bool {
-	return slices.ContainsFunc(r.Actions, func(rule *regexp.Regexp) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return name != "" && rule.MatchString(name) })
-	})
+// FirstCovered returns the first of a control's names that needs an approval, or "".
+func (r Rules) FirstCovered(names ...string) string {
+	for _, name := range names {
+		if name != "" && slices.ContainsFunc(r.Actions, func(rule *regexp.Regexp) bool { return rule.MatchString(name) }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // Kind is what a request is for.

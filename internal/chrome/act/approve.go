@@ -20,6 +20,9 @@ import (
 // that approval. withApprovals then asks, reads the page again and starts the code anew. If the page
 // has changed meanwhile, the request is another one, and so is asked too.
 
+// The bounds of a request.
+const maxFields, maxText = 30, 200
+
 // question interrupts a step before its input is sent.
 type question struct{ person.Request }
 
@@ -62,7 +65,6 @@ func (r *Runner) withApprovals(ctx context.Context, work func() error) error {
 
 // requestFor describes an act on a control, with the form that it is in.
 func (r *Runner) requestFor(kind person.Kind, subject string, n *page.Node) person.Request {
-	const maxFields, maxText = 30, 200
 	request := person.Request{Kind: kind, Origin: r.Page.Pass().URL(n.Doc.Origin), Subject: subject, Control: clip.Text(nameOf(n), maxText), Target: boxOf(n)}
 	state := sha256.New()
 	_, _ = fmt.Fprintf(state, "%s %q %q", n.Ref(), r.Page.URL, clocks.ReplaceAllString(n.Doc.Root.Lines(), ""))
@@ -110,19 +112,24 @@ func boxOf(n *page.Node) person.Box {
 	return person.Box{X: box.X / d.Viewport.W, Y: box.Y / d.Viewport.H, W: box.W / d.Viewport.W, H: box.H / d.Viewport.H}
 }
 
-// isCovered reports whether setting off an element needs an approval, by any name that it goes by.
-func isCovered(rules person.Rules, n *page.Node) bool {
-	if len(rules.Actions) == 0 || !n.IsElement() || n.TakesText() || n.Tag == "select" {
-		return false
+// coveredName returns the name, of all that an element goes by, for which setting it off needs an approval, or "".
+func coveredName(rules person.Rules, n *page.Node) string {
+	if len(rules.Actions) == 0 || !n.IsElement() || n.TakesText() || n.Tag == "select" ||
+		!n.IsControl() && !n.IsClickable() && n.Tag != "label" && n.Tag != "option" {
+		return ""
 	}
-	return (n.IsControl() || n.IsClickable() || n.Tag == "label" || n.Tag == "option") && rules.CoversAction(n.Label(), n.Name(), n.Content(200), n.Attr("title"))
+	return rules.FirstCovered(n.Label(), n.Name(), n.Content(maxText), n.Attr("title"))
 }
+
+func isCovered(rules person.Rules, n *page.Node) bool { return coveredName(rules, n) != "" }
 
 // requireAction needs an approval if the rules cover one of the elements.
 func (r *Runner) requireAction(ctx context.Context, how string, elements ...*page.Node) error {
 	for _, n := range elements {
-		if n != nil && isCovered(person.DeskOf(ctx).Rules, n) {
-			_, err := r.require(r.requestFor(person.Action, how, n))
+		if name := coveredName(person.DeskOf(ctx).Rules, n); name != "" {
+			request := r.requestFor(person.Action, how, n)
+			request.Control = clip.Text(name, maxText)
+			_, err := r.require(request)
 			return err
 		}
 	}

@@ -21,6 +21,7 @@ func TestAnActionIsCaughtHoweverItIsSetOff(t *testing.T) {
 	t.Parallel()
 	site := agenttest.NewSite(t)
 	page := site.Page("/", checkout+`<div id=card style="display:inline-block"><div role=button onclick="document.forms[0].submit()">Pay by card</div></div>
+		<button id=later form=other>Pay later</button><label id=label for=later>Go on</label>
 		<form id=other action=/paid method=post></form><input aria-label=Outside form=other><input type=submit value=Pay form=other>
 		<select aria-label=Job onchange="document.forms[0].submit()"><option>None<option>Pay all</select>`)
 	frame := site.Page("/framed", `<iframe width=600 height=300 src="`+site.Other+`/"></iframe>`)
@@ -46,7 +47,9 @@ func TestAnActionIsCaughtHoweverItIsSetOff(t *testing.T) {
 			a.Open(map[bool]string{false: page, true: frame}[strings.Contains(name, "frame")])
 			site.Forget()
 			result := a.Try("browser_act", `{"steps":[%s]}`, steps)
-			assert.Len(t, p.take(), 1, "%s: %s", name, result.Raw)
+			asked := p.take()
+			require.Len(t, asked, 1, "%s: %s", name, result.Raw)
+			assert.Contains(t, asked[0].Control, "Pay", name)
 			if approved {
 				assert.Empty(t, codeOf(result), "%s: %s", name, result.Raw)
 				rig.Eventually(t, name, func() bool { return len(site.Received("/paid")) == 1 })
@@ -149,7 +152,7 @@ func TestSecretsUploadsAndHostsAreAskedFor(t *testing.T) {
 			result := a.Try(c.tool, "%s", c.arguments)
 			asked := p.take()
 			require.Len(t, asked, 1, "%s: %s", c.subject, result.Raw)
-			assert.Equal(t, []string{c.kind, c.subject}, []string{asked[0].Kind, asked[0].Subject})
+			assert.Equal(t, []string{c.kind, c.subject}, []string{asked[0].Kind, strings.Split(asked[0].Subject, ",")[0]})
 			assert.Equal(t, map[bool]string{false: "denied"}[approved], codeOf(result), result.Raw)
 			rig.Eventually(t, c.subject, func() bool { return approved == (len(c.site.Received(c.path)) > 0) })
 		}

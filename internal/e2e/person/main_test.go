@@ -20,7 +20,7 @@ var payments = protocol.Approve{Actions: []string{`(?i)\bpay\b`}}
 
 const checkout = `<h1>Checkout</h1><form action=/paid method=post>
 	<label>Amount <input name=amount value=40></label> <label>Password <input type=password name=password></label>
-	<button id=pay><span id=inner>Pay now</span></button> <button type=button>Help</button></form><label id=label for=pay>Go on</label>`
+	<button id=pay><span id=inner>Pay now</span></button> <button type=button>Help</button></form>`
 
 // approver answers as decide says, and keeps what it was asked.
 type approver struct {

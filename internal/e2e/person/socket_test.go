@@ -106,7 +106,7 @@ func TestPauseAndEnd(t *testing.T) {
 	assert.False(t, (<-next).Failed)
 	c.Do("end", "")
 	c.AwaitText(`"sessions":[]`)
-	assert.Contains(t, a.Try("browser_tab_list", `{}`).Raw, "ended by a person")
+	assert.Contains(t, a.Try("browser_navigate", `{"url":%q}`, site.URL).Raw, "ended by a person")
 }
 
 func TestOnlyWhoTookOverSeesRawPictures(t *testing.T) {

@@ -11,14 +11,17 @@ import (
 type tombstone struct {
 	id, owner, reason string
 	unreported        bool // it expired, and its owner has not been told
+	deliberate        bool // a person ended it, so even a call that could start afresh is told
 }
 
 // takeExpiryLocked returns an error if a session of the owner has expired since the owner was last told.
-func (h *Hub) takeExpiryLocked(owner string) (err error) {
+func (h *Hub) takeExpiryLocked(owner string, needsPage bool) (err error) {
 	for i := range h.ended {
 		if t := &h.ended[i]; t.owner == owner && t.unreported {
 			t.unreported = false
-			err = sessionEnded(t.reason)
+			if needsPage || t.deliberate {
+				err = sessionEnded(t.reason)
+			}
 		}
 	}
 	return err

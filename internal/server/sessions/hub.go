@@ -88,7 +88,8 @@ func (h *Hub) End(s *Session, reason string) {
 	defer h.mu.Unlock()
 	if s.closeReason == "" {
 		h.retireLocked(s, reason)
-		h.ended[len(h.ended)-1].unreported = true
+		last := &h.ended[len(h.ended)-1]
+		last.unreported, last.deliberate = true, true
 	}
 }
 
@@ -146,7 +147,7 @@ func (h *Hub) chooseLocked(who Caller, r Request, settings edge.Settings) (*Sess
 	case r.Intent == Close:
 		return nil, fault.New(fault.NoSuchSession, "You have no session to close.")
 	default:
-		if err := h.takeExpiryLocked(who.Owner()); err != nil && r.NeedsPage {
+		if err := h.takeExpiryLocked(who.Owner(), r.NeedsPage); err != nil {
 			return nil, err
 		}
 	}

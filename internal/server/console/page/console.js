@@ -62,6 +62,8 @@ function render() {
   const waiting = state.requests.filter(({ kind, session }) => kind !== 'take_over' || session !== mine?.id);
   document.title = `${waiting.length ? `(${waiting.length}) Waiting for you · ` : ''}seawall console`;
   showRequests(waiting, nameOf, send);
+  const reason = state.requests.find((request) => !waiting.includes(request));
+  Object.assign(element('reason'), { hidden: !reason, textContent: reason?.question ?? '' });
   renderSessions(Boolean(mine));
   const session = current();
   element('empty').hidden = Boolean(session);

@@ -82,9 +82,9 @@ function formOf({ id, session, kind, question, form: fields = [] }, sessionName,
     make('h2', {}, question),
     make('dl', { hidden: fields.length === 0 }, ...fields.flatMap(({ name, value }) => [make('dt', {}, name), make('dd', {}, value)])),
     ...(kind === 'value' ? [make('label', {}, 'Secret', secret)] : []),
+    note,
     make('div', { className: 'bar' },
       make('button', { className: 'primary' }, yes),
-      note,
       make('button', { type: 'button', className: 'danger', onclick: () => send({ do: 'deny', session, request: id, note: note.value }) }, 'Deny')));
   note.onkeydown = (event) => event.key !== 'Enter'; // Enter in a note for a refusal must not approve
   form.onsubmit = (event) => {
