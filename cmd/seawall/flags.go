@@ -70,14 +70,6 @@ func (f *serverFlags) config(app *app) (protocol.Config, error) {
 	return config, err
 }
 
-func (f *serverFlags) server(app *app) (*protocol.Server, error) {
-	config, err := f.config(app)
-	if err != nil {
-		return nil, err
-	}
-	return protocol.New(config)
-}
-
 // trimmed lets a list be typed as "a, b".
 func trimmed(list []string) []string {
 	for i := range list {

@@ -25,7 +25,7 @@ const module = "github.com/seawall/seawall"
 // layers are the packages that matter to the design, from the top down.
 var layers = []string{
 	"cmd/seawall", "protocol", "internal/server/tools", "internal/server/dispatch", "internal/server/sessions", "internal/server/seal",
-	"files", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs", "internal/edge",
+	"internal/watch", "files", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs", "internal/edge",
 	"internal/chrome/read", "internal/chrome/browser", "internal/page/view", "internal/page", "har", "internal/harfile", "firewall", "internal/redact", "spec",
 }
 
@@ -41,7 +41,7 @@ func TestImportsPointDown(t *testing.T) {
 	for i, layer := range layers {
 		imported := strings.Fields(run(t, "list", "-deps", "./"+layer))
 		for _, above := range layers[:i] {
-			assert.NotContains(t, imported, module+"/"+above, layer)
+			assert.False(t, slices.Contains(imported, module+"/"+above), "%s imports %s", layer, above)
 		}
 		if i >= slices.Index(layers, "internal/page/view") {
 			assert.NotRegexp(t, `go-rod|modelcontextprotocol`, strings.Join(imported, " "), "%s must know no browser and no MCP", layer)

@@ -114,7 +114,7 @@ func boxOf(n *page.Node) person.Box {
 
 // coveredName returns the name, of all that an element goes by, for which setting it off needs an approval, or "".
 func coveredName(rules person.Rules, n *page.Node) string {
-	if len(rules.Actions) == 0 || !n.IsElement() || n.TakesText() || n.Tag == "select" ||
+	if len(rules.Actions) == 0 || n == nil || !n.IsElement() || n.TakesText() || n.Tag == "select" ||
 		!n.IsControl() && !n.IsClickable() && n.Tag != "label" && n.Tag != "option" {
 		return ""
 	}
@@ -136,12 +136,18 @@ func (r *Runner) requireAction(ctx context.Context, how string, elements ...*pag
 	return nil
 }
 
+// checksPointer reports whether a rule depends on what is under the pointer.
+func checksPointer(ctx context.Context) bool {
+	rules := person.DeskOf(ctx).Rules
+	return len(rules.Actions) > 0 || rules.Hosts
+}
+
 // requireForPointer needs the approvals for a press of the pointer, which is on n or something in it.
 func (r *Runner) requireForPointer(ctx context.Context, how string, n *page.Node) error {
-	rules := person.DeskOf(ctx).Rules
-	if len(rules.Actions) == 0 && !rules.Hosts {
+	if !checksPointer(ctx) {
 		return nil
 	}
+	rules := person.DeskOf(ctx).Rules
 	reached := []*page.Node{controlOf(n)}
 	for around := n; around != nil; around = around.Parent {
 		reached = append(reached, around, controlOf(around))

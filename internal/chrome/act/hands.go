@@ -12,7 +12,7 @@ import (
 
 // Input is one thing that a person did in the live view.
 type Input struct {
-	// Type is down, up, move, wheel, key or text.
+	// Type is down, up, move, wheel, key or text; or accept or dismiss, for a dialog.
 	Type string `json:"type"`
 	// X and Y are in CSS pixels of the viewport.
 	X         float64 `json:"x"`
@@ -56,6 +56,9 @@ func (h *Hands) Do(ctx context.Context, in Input) error {
 	case "text":
 		h.learn(ctx, in.Text)
 		return r.insert(ctx, in.Text)
+	case "accept", "dismiss":
+		r.Tab.AnswerDialog(in.Type == "accept", in.Text)
+		return nil
 	case "key":
 		return h.press(ctx, in)
 	default:

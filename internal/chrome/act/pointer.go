@@ -35,7 +35,7 @@ func (r *Runner) pointAt(ctx context.Context, n *page.Node, s Step, try int) (po
 		return p, err
 	}
 	moved, local := r.Tab.Main().Send(proto.InputDispatchMouseEvent{Type: "mouseMoved", X: p.x, Y: p.y}), browser.Of(n.Doc).Target.Parent == nil
-	if local && s.Type != "hover" {
+	if local && s.Type != "hover" && !checksPointer(ctx) {
 		return p, nil
 	}
 	if _, err := moved.Wait(ctx); err != nil || local {

@@ -56,6 +56,10 @@ func (d *dialogState) take(kind string) Answer {
 
 func (t *Target) onDialog(p gjson.Result) {
 	tab, kind := t.tab, p.Get("type").Str
+	if tab.cast != nil {
+		tab.cast.showDialog(t, &Dialog{kind, p.Get("message").Str, p.Get("defaultPrompt").Str})
+		return
+	}
 	answer := tab.dialogs.take(kind)
 	reply := proto.PageHandleJavaScriptDialog{
 		Accept:     answer.Accept || kind == "alert" || (kind == "beforeunload" && tab.nav.byAgent),
@@ -69,12 +73,16 @@ func (t *Target) onDialog(p gjson.Result) {
 	}
 	if answer.Text != nil {
 		reply.PromptText = *answer.Text
-		if t.session.engine.SensitiveField(redact.Field{Type: "text", Label: event.Text}) {
-			t.session.engine.Entered(t.origin, "prompt", reply.PromptText)
-		}
+		t.learnPromptAnswer(event.Text, reply.PromptText)
 	}
 	t.Send(reply)
 	t.session.events.record(event, t)
+}
+
+func (t *Target) learnPromptAnswer(question, answer string) {
+	if t.session.engine.SensitiveField(redact.Field{Type: "text", Label: question}) {
+		t.session.engine.Entered(t.origin, "prompt", answer)
+	}
 }
 
 // Chooser is a file input whose file chooser was opened.

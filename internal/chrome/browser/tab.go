@@ -28,8 +28,9 @@ type Tab struct {
 	chooser     *Chooser     // the file chooser that the current action opened
 	drag        gjson.Result // the drag that the current action started
 	capture     *Capture
-	broken      bool      // it crashed or hung, and is replaced at its next use
-	lastTimeout time.Time // when it was last too slow for a call
+	cast        *screencast // set while a person has taken over
+	broken      bool        // it crashed or hung, and is replaced at its next use
+	lastTimeout time.Time   // when it was last too slow for a call
 }
 
 // ID names the tab for the agent.

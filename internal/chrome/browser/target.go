@@ -36,7 +36,6 @@ type Target struct {
 	documents    map[string]*Document      // by frame
 	worlds       map[string]int            // our isolated world, by frame
 	databases    map[string]*databaseWatch // by origin
-	showFrame    func(Frame)               // set during a screencast
 	answered     []string                  // the latest requests whose HTTP challenge was answered
 }
 

@@ -101,8 +101,8 @@ func TestAPersonTakesOver(t *testing.T) {
 	site, password := agenttest.NewSite(t), "tide pool é "+agenttest.Token()[:6]
 	a := agenttest.New(t, protocol.Config{Viewport: "800x400", Console: &protocol.Console{}})
 	const corner = `style="position:fixed;left:0;top:0;width:300px;height:80px"`
-	site.Page("/popup", `<input type=password `+corner+` onkeydown="if (event.key == 'Enter') { opener.done(this.value); close() }" onfocus="fetch('/focused')">`)
-	a.Open(site.Page("/", `<button `+corner+` onclick="window.open('/popup')">Sign in</button><p id=said style="margin:100px 0 2000px"></p><script>
+	site.Page("/popup", `<input type=password `+corner+` onkeydown="if (event.key == 'Enter') { opener.done(this.value); window.close() }" onfocus="fetch('/focused')">`)
+	a.Open(site.Page("/", `<button `+corner+` onclick="window.open('/popup')">Sign in</button><p id=said style="padding:100px 0 2000px"></p><script>
 		onscroll = () => fetch('/scrolled');
 		function done(value) { said.textContent = 'We heard ' + value + ' from you'; fetch('/done', {method: 'POST', body: value}) }</script>`))
 	h := sitDown(t, a, "1280x800")
@@ -134,4 +134,16 @@ func TestAPersonTakesOver(t *testing.T) {
 	assert.Contains(t, result.Raw, "Sign in")
 	assert.Regexp(t, `We heard \[REDACTED.* from you`, a.Text())
 	assert.NotContains(t, a.Heard(), password[len(password)-6:])
+}
+
+func TestAPersonAnswersThePagesDialogs(t *testing.T) {
+	t.Parallel()
+	site, pin := agenttest.NewSite(t), "84"+"20917"
+	a := agenttest.New(t, protocol.Config{Viewport: "800x400", Console: &protocol.Console{}})
+	a.Open(site.Page("/", `<p id=said></p><script>onkeydown = () => said.append('Room 1200345 got ' + prompt('Your PIN?') + ', sure: ' + confirm('<b>Sure?</b>'))</script>`))
+	h := sitDown(t, a, "1280x800")
+	h.do(`{"type":"wait","text":"Take over"},{"type":"click","label":"Take over"},{"type":"wait","text":"You have the browser"},{"type":"press","key":"a"}`)
+	h.do(`{"type":"wait","text":"The page says: Your PIN?"},{"type":"keys","text":%q},{"type":"wait","text":"<b>Sure?</b>"}`, pin+"\n")
+	h.do(`{"type":"click","label":"Hand back"}`) // which dismisses the open dialog
+	assert.Regexp(t, `Room 1200345 got \[REDACTED.*, sure: false`, a.Text())
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/person"
+	"github.com/seawall/seawall/internal/watch"
 )
 
 // A masked picture holds the page still, and a call that comes meanwhile has to wait. So pictures are taken between bursts of calls.
@@ -20,17 +20,18 @@ const (
 
 // picture is a JPEG of a tab's viewport, whose size in CSS pixels it gives if it is raw.
 type picture struct {
-	JPEG   []byte  `json:"jpeg"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-	Raw    bool    `json:"raw"`
+	JPEG   []byte        `json:"jpeg"`
+	Width  float64       `json:"width"`
+	Height float64       `json:"height"`
+	Raw    bool          `json:"raw"`
+	Dialog *watch.Dialog `json:"dialog,omitempty"`
 }
 
 // capture returns a masked picture, or nil if there is no tab, or it does not answer.
 func (s *Seat) capture(ctx context.Context) *picture {
 	ctx, cancel := context.WithTimeout(ctx, captureTime)
 	defer cancel()
-	jpeg, err := s.browser.MaskedView(ctx)
+	jpeg, err := watch.MaskedView(ctx, s.browser)
 	if err != nil {
 		return nil
 	}
@@ -73,10 +74,10 @@ func (v *viewer) takeOver(ctx context.Context, s *Seat) error {
 	if !free {
 		return errTaken
 	}
-	var control *edge.Control
+	var control *watch.Control
 	err := context.Canceled
 	if c.await(ctx, func() bool { return !s.calling && !s.capturing }) {
-		control, err = s.browser.TakeOver(s.session.Life(), func(f edge.Frame) { v.showRaw(&picture{f.JPEG, f.Width, f.Height, true}) })
+		control, err = watch.TakeOver(s.session.Life(), s.browser, func(f watch.Frame) { v.showRaw(&picture{f.JPEG, f.Width, f.Height, true, f.Dialog}) })
 	}
 	if err != nil {
 		c.update(func() { s.driver, v.driving = nil, nil })
@@ -111,7 +112,7 @@ func (v *viewer) handBack(note string, cutOff bool) {
 	}
 }
 
-func (v *viewer) takenOver() (s *Seat, control *edge.Control) {
+func (v *viewer) takenOver() (s *Seat, control *watch.Control) {
 	v.console.check(func() { s, control = v.driving, v.control })
 	return s, control
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/person"
+	"github.com/seawall/seawall/internal/watch"
 )
 
 const (
@@ -31,13 +31,13 @@ var (
 
 // command is a message from the page. The first one holds only the credential.
 type command struct {
-	Do         string     `json:"do"`
-	Credential string     `json:"credential"`
-	Session    string     `json:"session"`
-	Request    string     `json:"request"`
-	Note       string     `json:"note"`
-	Value      string     `json:"value"`
-	Input      edge.Input `json:"input"`
+	Do         string      `json:"do"`
+	Credential string      `json:"credential"`
+	Session    string      `json:"session"`
+	Request    string      `json:"request"`
+	Note       string      `json:"note"`
+	Value      string      `json:"value"`
+	Input      watch.Input `json:"input"`
 }
 
 // viewer is an open page.
@@ -51,7 +51,7 @@ type viewer struct {
 	// The console's lock guards the rest.
 	watching string // a session's id
 	driving  *Seat
-	control  *edge.Control // nil until the take-over has begun
+	control  *watch.Control // nil until the take-over has begun
 }
 
 // signIn returns the name of a credential's key.

@@ -1,11 +1,11 @@
 import { byId, make, showPicture } from './dom.js';
-import { passInput } from './input.js';
+import { passInput, showDialog } from './input.js';
 import { showRequestPicture, showRequests } from './requests.js';
 import { showTimeline } from './timeline.js';
 
 /** @typedef {{id: string, key: string, origin: string, status: keyof typeof statuses}} Session */
 /** @typedef {{sessions: Session[], requests: import('./requests.js').Request[], timeline: import('./timeline.js').Entry[]}} State */
-/** @typedef {{jpeg?: string, width: number, height: number, raw?: boolean, session?: string, request?: string}} Picture */
+/** @typedef {{jpeg?: string, width: number, height: number, raw?: boolean, dialog?: import('./input.js').Dialog, session?: string, request?: string}} Picture */
 
 /** A word for each status, and a sentence. */
 const statuses = {
@@ -105,6 +105,7 @@ function renderSession({ origin, status }) {
 function renderView(status) {
   const fits = status !== 'taken' && Boolean(picture?.raw) === (status === 'yours');
   showPicture(view, fits ? picture?.jpeg : undefined);
+  showDialog(fits ? picture?.dialog : undefined);
   element('no-view').hidden = !view.hidden;
   element('no-view').textContent = status === 'taken' ? 'Hidden during the take-over.' : 'No picture: the page is loading, shows a dialog or does not answer.';
 }

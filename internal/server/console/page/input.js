@@ -8,6 +8,26 @@ import { byId } from './dom.js';
  */
 const modifiersOf = (event) => (event.altKey ? 1 : 0) | (event.ctrlKey || event.metaKey ? 2 : 0) | (event.shiftKey ? 8 : 0);
 
+/** @typedef {{type: string, message: string, default: string}} Dialog */
+
+/**
+ * Shows the page's alert, confirm or prompt, which is not part of its picture.
+ * @param {Dialog | undefined} dialog
+ */
+export function showDialog(dialog) {
+  const form = byId('dialog', HTMLFormElement);
+  if (form.hidden === !dialog) return;
+  form.hidden = !dialog;
+  if (!dialog) {
+    byId('keys', HTMLTextAreaElement).focus({ preventScroll: true });
+    return;
+  }
+  const answer = Object.assign(byId('dialog-answer', HTMLInputElement), { hidden: dialog.type !== 'prompt', value: dialog.default });
+  byId('dialog-text', HTMLElement).textContent = dialog.type === 'beforeunload' ? 'Leave this page?' : `The page says: ${dialog.message}`;
+  byId('dismiss', HTMLElement).hidden = dialog.type === 'alert';
+  (answer.hidden ? byId('accept', HTMLElement) : answer).focus();
+}
+
 /**
  * Passes on what a person does in the live view.
  * @param {() => {width: number, height: number} | undefined} viewport the tab's size, while they have taken over
@@ -44,6 +64,12 @@ export function passInput(viewport, send) {
     : { type: 'move', button: event.buttons & 1 ? 'left' : 'none' });
   view.addEventListener('wheel', (event) => point(event, { type: 'wheel', dx: event.deltaX, dy: event.deltaY }), { passive: false });
   view.oncontextmenu = () => !viewport();
+
+  byId('dialog', HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    send({ type: 'accept', text: byId('dialog-answer', HTMLInputElement).value });
+  };
+  byId('dismiss', HTMLElement).onclick = () => send({ type: 'dismiss' });
 
   keys.onkeydown = (event) => {
     const modifiers = modifiersOf(event);

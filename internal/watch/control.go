@@ -1,17 +1,24 @@
-package edge
+// Package watch is what a person on the console gets of a session: a masked view, or the browser itself.
+package watch
 
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/seawall/seawall/internal/chrome/act"
 	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/edge"
 )
 
 // Control is a person's use of a session's browser. It is the one way past the edge for raw pixels, and only the console may take it.
 type Control struct {
-	session *Session
+	session *edge.Session
 	show    func(browser.Frame)
+
+	// A page answers nothing while its dialog is open, so a dialog ends the wait for the input that opened it.
+	dialogOpen  atomic.Bool
+	stopWaiting atomic.Pointer[context.CancelFunc]
 
 	mu     sync.Mutex
 	tab    *browser.Tab
@@ -23,12 +30,13 @@ type Control struct {
 
 // The types of a take-over's input and pictures.
 type (
-	Input = act.Input
-	Frame = browser.Frame
+	Input  = act.Input
+	Frame  = browser.Frame
+	Dialog = browser.Dialog
 )
 
 // TakeOver shows the session's active tab, unmasked. No call may use the session until Close. show must not wait.
-func (s *Session) TakeOver(ctx context.Context, show func(Frame)) (*Control, error) {
+func TakeOver(ctx context.Context, s *edge.Session, show func(Frame)) (*Control, error) {
 	tab, err := s.Raw.Tab(ctx, "")
 	if err != nil {
 		return nil, s.Error(err)
@@ -47,7 +55,15 @@ func (s *Session) TakeOver(ctx context.Context, show func(Frame)) (*Control, err
 
 func (c *Control) turnTo(tab *browser.Tab) {
 	c.stop()
-	c.tab, c.hands, c.stop = tab, act.NewHands(tab), tab.Cast(c.show)
+	c.tab, c.hands, c.stop = tab, act.NewHands(tab), tab.Cast(c.onFrame)
+}
+
+func (c *Control) onFrame(f Frame) {
+	c.dialogOpen.Store(f.Dialog != nil)
+	if cancel := c.stopWaiting.Load(); f.Dialog != nil && cancel != nil {
+		(*cancel)()
+	}
+	c.show(f)
 }
 
 // Follow moves to a popup that has opened, or back from one that has closed.
@@ -61,6 +77,7 @@ func (c *Control) Follow(ctx context.Context) {
 	for _, tab := range open {
 		if !c.known[tab] && tab.Select(ctx) == nil {
 			c.known[tab] = true
+			c.tab.AnswerDialog(false, "")
 			c.hands.Finish(ctx)
 			c.turnTo(tab)
 		}
@@ -74,10 +91,16 @@ func (c *Control) Follow(ctx context.Context) {
 func (c *Control) Do(ctx context.Context, in Input) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c.stopWaiting.Store(&cancel)
+	if c.closed || c.dialogOpen.Load() && in.Type != "accept" && in.Type != "dismiss" {
 		return nil
 	}
-	return c.session.Error(c.hands.Do(ctx, in))
+	if err := c.hands.Do(ctx, in); !c.dialogOpen.Load() && !c.tab.Closed() {
+		return c.session.Error(err)
+	}
+	return nil
 }
 
 // Close learns what was typed last, and stops the pictures.
@@ -85,6 +108,6 @@ func (c *Control) Close(ctx context.Context) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closed = true
-	c.hands.Finish(ctx)
 	c.stop()
+	c.hands.Finish(ctx)
 }
