@@ -75,7 +75,7 @@ func New(rules Rules) (*Policy, error) {
 }
 
 // DenyAll returns a policy that refuses everything, without a DNS lookup.
-func DenyAll() *Policy { return &Policy{deny: []pattern{{}}} }
+func DenyAll() *Policy { return &Policy{deny: []pattern{{}}, granted: &sync.Map{}, shared: &shared{}} }
 
 // Restrict switches Rules.PublicOnly on for new connections.
 func (p *Policy) Restrict() { p.publicOnly.Store(true) }
