@@ -27,6 +27,12 @@ type Config struct {
 	StartURL string
 	// CDPEndpoint is a running browser to attach to, instead of launching one.
 	CDPEndpoint string
+	// AutoConnect attaches to the user's running Chrome, whose remote debugging switch must be on.
+	AutoConnect bool
+	// Extension uses the user's own browser, through the extension that `seawall extension unpack` writes.
+	// ExtensionPairing is the file in which that command keeps the pairing, if it is not the usual one.
+	Extension        bool
+	ExtensionPairing string
 	// Providers are fleets to take browsers from, instead of launching them.
 	Providers []Provider
 
@@ -97,6 +103,8 @@ func (c *Config) check() error {
 	switch {
 	case c.UnsafeEvaluate && (len(c.Secrets) > 0 || c.Profile != ""):
 		return errors.New("--unsafe-evaluate cannot be combined with secrets or a profile: a script could encode them past the firewall")
+	case c.UnsafeEvaluate && c.Extension:
+		return errors.New("--unsafe-evaluate cannot be combined with --extension: a script could encode the person's credentials past the firewall")
 	case c.StartURL != "" && c.StartURL != "about:blank" && page.OriginOf(c.StartURL) == "":
 		return errors.New("the URL to start at must begin with http:// or https://")
 	case c.MaxSessions < 0:
@@ -108,6 +116,7 @@ func (c *Config) check() error {
 func (c *Config) host() edge.Config {
 	return edge.Config{
 		BrowserPath: c.BrowserPath, ShowWindow: c.ShowWindow, Viewport: c.Viewport, CDPEndpoint: c.CDPEndpoint,
+		AutoConnect: c.AutoConnect, Extension: c.Extension, ExtensionPairing: c.ExtensionPairing,
 		Providers: edge.ConvertAll[browser.Provider](c.Providers), Secrets: edge.ConvertAll[vault.Entry](c.Secrets),
 		Firewall: redact.Policy(c.Firewall), SharedEngine: edge.EngineOf(c.SharedFirewall),
 		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, AskForHosts: c.Approve.Hosts, Proxy: c.Proxy, Proxies: c.Proxies, Profile: c.Profile, ProfileDir: c.ProfileDir,

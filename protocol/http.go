@@ -1,14 +1,17 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/seawall/seawall/internal/chrome/relay"
 	"github.com/seawall/seawall/internal/server/gate"
 	"github.com/seawall/seawall/internal/server/keyring"
 	"github.com/seawall/seawall/internal/server/sessions"
@@ -28,14 +31,18 @@ type HTTPOptions struct {
 }
 
 // Handler serves the tools over stateless Streamable HTTP at POST /mcp, beside
-// GET /health and GET /mcp/setup.md. From now on the server's browsers reach
+// GET /health, GET /mcp/setup.md and the routes of paired browsers under /b/. From now on the server's browsers reach
 // loopback and private addresses only where AllowHosts lists them, and never the
 // port that the handler is served on. A call stops when its client cancels it or disconnects.
 func (s *Server) Handler(options HTTPOptions) (http.Handler, error) {
 	var keys *keyring.Ring
 	if options.KeyFile != "" {
 		var err error
-		if keys, err = keyring.Watch(options.KeyFile, s.dispatcher().Revoke); err != nil {
+		revoke := func(id string) {
+			s.host().Relay.Revoke(id)
+			s.dispatcher().Revoke(id)
+		}
+		if keys, err = keyring.Watch(options.KeyFile, revoke); err != nil {
 			return nil, err
 		}
 		s.dispatcher().OnClose(keys.Close)
@@ -61,6 +68,7 @@ func (s *Server) Handler(options HTTPOptions) (http.Handler, error) {
 	})
 	front, err := gate.New(gate.Options{
 		Keys: keys, Hosts: options.Hosts, Origins: options.Origins, PublicURL: options.PublicURL, OnBadKey: s.dispatcher().AuditBadKey,
+		AcceptBrowser: s.browserRoute(keys, options.PublicURL),
 	}, tools)
 	if err != nil {
 		return nil, err
@@ -76,4 +84,21 @@ func (s *Server) Handler(options HTTPOptions) (http.Handler, error) {
 		}
 		front.ServeHTTP(w, r)
 	}), nil
+}
+
+// browserRoute serves the browsers that are paired in the key file. Without keys there is no such route.
+func (s *Server) browserRoute(keys *keyring.Ring, publicURL string) func(http.ResponseWriter, *http.Request, string) {
+	if keys == nil {
+		return nil
+	}
+	var publicPort string
+	if public, err := url.Parse(publicURL); err == nil && public.Scheme == "http" {
+		publicPort = cmp.Or(public.Port(), "80")
+	}
+	return func(w http.ResponseWriter, r *http.Request, name string) {
+		s.host().Relay.Accept(w, r, relay.Door{Browser: name, PublicPort: publicPort, Credential: func() (c relay.Credential) {
+			c.ID, c.Hash = keys.Browser(name)
+			return c
+		}})
+	}
 }

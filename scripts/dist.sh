@@ -20,6 +20,11 @@ for target in "$@"; do
 	fi
 	rm -r "dist/$name"
 done
+name=seawall_${version}_extension
+go run ./cmd/seawall extension unpack --unpaired "dist/$name" >/dev/null
+chmod -R a+rX "dist/$name"
+(cd "dist/$name" && zip -qr "../$name.zip" .)
+rm -r "dist/$name"
 cd dist
 if command -v sha256sum >/dev/null; then sha256sum seawall_*; else shasum -a 256 seawall_*; fi >checksums.txt
 cat checksums.txt

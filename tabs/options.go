@@ -18,6 +18,12 @@ type Options struct {
 	ShowWindow bool
 	// CDPEndpoint is a running browser to attach to, instead of launching one. Its tabs and sign-ins are used.
 	CDPEndpoint string
+	// AutoConnect attaches to the user's running Chrome, whose remote debugging switch must be on.
+	AutoConnect bool
+	// Extension uses the user's own browser, through the extension that `seawall extension unpack` writes.
+	// ExtensionPairing is the file in which that command keeps the pairing, if it is not the usual one.
+	Extension        bool
+	ExtensionPairing string
 	// Providers are fleets to take a browser from, instead of launching one.
 	Providers []Provider
 
@@ -76,6 +82,7 @@ func (p Provider) Format(f fmt.State, verb rune) {
 func (o Options) config() edge.Config {
 	return edge.Config{
 		BrowserPath: o.BrowserPath, ShowWindow: o.ShowWindow, Viewport: o.Viewport, CDPEndpoint: o.CDPEndpoint,
+		AutoConnect: o.AutoConnect, Extension: o.Extension, ExtensionPairing: o.ExtensionPairing,
 		Providers: edge.ConvertAll[browser.Provider](o.Providers), Secrets: edge.ConvertAll[vault.Entry](o.Secrets),
 		Firewall: redact.Policy(o.Firewall), SharedEngine: edge.EngineOf(o.SharedFirewall),
 		AllowHosts: o.AllowHosts, DenyHosts: o.DenyHosts, Proxy: o.Proxy,

@@ -21,7 +21,7 @@ import (
 )
 
 type doctorCmd struct {
-	serverFlags
+	localFlags
 	Keys pathFlag `env:"SEAWALL_KEYS" placeholder:"FILE" help:"Also check that what these keys are granted exists."`
 }
 
@@ -138,6 +138,9 @@ func checkGrants(path string, config protocol.Config) error {
 		if key.Provider != "" && !slices.ContainsFunc(config.Providers, func(p protocol.Provider) bool { return p.Name == key.Provider }) {
 			problems = append(problems, fmt.Errorf("%s is tied to %s, which is not among the config's providers", key.Name, key.Provider))
 		}
+		if key.Browser != "" && !slices.ContainsFunc(keys, func(k keyring.Key) bool { return k.IsBrowser && k.Name == key.Browser }) {
+			problems = append(problems, fmt.Errorf("%s is tied to the browser %s, which is not paired", key.Name, key.Browser))
+		}
 		for _, name := range key.Profiles {
 			if err := profile.Check(config.ProfileDir, name); err != nil {
 				problems = append(problems, fmt.Errorf("%s is granted %w", key.Name, err))
@@ -159,6 +162,8 @@ func (c *checkup) checkBrowsers(config protocol.Config) {
 			}
 			c.report("provider", p.Name+" draws a page", err)
 		}
+	case config.Extension || config.AutoConnect:
+		c.report("browser", "your own browser is connected", c.inSession(config, "browser_tab_list"))
 	case config.CDPEndpoint != "":
 		c.report("browser", "the browser at --cdp-endpoint draws a page", c.draw(config))
 	default:
@@ -174,6 +179,10 @@ func (c *checkup) checkBrowsers(config protocol.Config) {
 
 // draw takes a screenshot in a session of its own, so that an attached browser's tabs are left alone.
 func (c *checkup) draw(config protocol.Config) error {
+	return c.inSession(config, "browser_screenshot_full")
+}
+
+func (c *checkup) inSession(config protocol.Config, tool string) error {
 	server, err := protocol.New(config)
 	if err != nil {
 		return err
@@ -182,5 +191,5 @@ func (c *checkup) draw(config protocol.Config) error {
 	if err := c.call(server, "browser_session", `{"action":"open"}`); err != nil {
 		return err
 	}
-	return c.call(server, "browser_screenshot_full", "")
+	return c.call(server, tool, "")
 }

@@ -70,6 +70,24 @@ func (f *serverFlags) config(app *app) (protocol.Config, error) {
 	return config, err
 }
 
+// ownBrowserFlags choose the user's own browser. A server for others has none of them.
+type ownBrowserFlags struct {
+	Extension   bool `env:"SEAWALL_EXTENSION" help:"Use your own browser, through the extension that 'seawall extension unpack' writes."`
+	AutoConnect bool `env:"SEAWALL_AUTO_CONNECT" help:"Attach to your running Chrome, whose remote debugging switch is on."`
+}
+
+// localFlags are those of the commands that serve this user alone.
+type localFlags struct {
+	serverFlags
+	ownBrowserFlags
+}
+
+func (f *localFlags) config(app *app) (protocol.Config, error) {
+	config, err := f.serverFlags.config(app)
+	config.Extension, config.AutoConnect = f.Extension, f.AutoConnect
+	return config, err
+}
+
 // trimmed lets a list be typed as "a, b".
 func trimmed(list []string) []string {
 	for i := range list {

@@ -28,6 +28,7 @@ type keysAddCmd struct {
 	ReadOnly bool     `help:"Let the key navigate and read, but not act."`
 	Operator bool     `help:"Make a key for a person: it opens the console, and calls no tool."`
 	Provider string   `placeholder:"NAME" help:"Tie the key to this provider."`
+	Browser  string   `placeholder:"NAME" help:"Let the key reach only this paired browser, at /b/NAME/mcp."`
 	Secrets  []string `name:"secret" placeholder:"NAME" help:"Grant a secret. Repeatable; none is granted by default."`
 	Profiles []string `name:"profile" placeholder:"NAME" help:"Grant a profile. Repeatable; none is granted by default."`
 }
@@ -38,7 +39,7 @@ func (c *keysAddCmd) Run(app *app) error {
 			return fmt.Errorf("--profile: %w", err)
 		}
 	}
-	token, err := keyring.Add(c.Keys, keyring.Key{Name: c.Name, ReadOnly: c.ReadOnly, Operator: c.Operator, Provider: c.Provider, Secrets: c.Secrets, Profiles: c.Profiles})
+	token, err := keyring.Add(c.Keys, keyring.Key{Name: c.Name, ReadOnly: c.ReadOnly, Operator: c.Operator, Provider: c.Provider, Browser: c.Browser, Secrets: c.Secrets, Profiles: c.Profiles})
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (c *keysListCmd) Run(app *app) error {
 	}
 	var rows []string
 	for _, key := range keys {
-		if c.Name == "" || c.Name == key.Name {
+		if !key.IsBrowser && (c.Name == "" || c.Name == key.Name) {
 			rows = append(rows, keyRow(key))
 		}
 	}
@@ -81,9 +82,13 @@ func keyRow(key keyring.Key) string {
 	} else if key.Operator {
 		access = "operator"
 	}
+	source := cmp.Or(key.Provider, "any")
+	if key.Browser != "" {
+		source = "browser:" + key.Browser
+	}
 	names := func(list []string) string { return cmp.Or(strings.Join(list, ","), "-") }
 	return strings.Join([]string{
-		key.Name, access, cmp.Or(key.Provider, "any"), names(key.Secrets), names(key.Profiles), key.Created.UTC().Format(time.RFC3339),
+		key.Name, access, source, names(key.Secrets), names(key.Profiles), key.Created.UTC().Format(time.RFC3339),
 	}, "\t") + "\n"
 }
 

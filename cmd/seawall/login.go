@@ -37,7 +37,7 @@ func (c *loginCmd) Run(app *app) (err error) {
 	if err != nil {
 		return err
 	}
-	pool, err := browser.NewPool(browser.Options{Path: c.Browser, ShowWindow: true, Policy: policy})
+	pool, err := browser.NewPool(browser.Options{Path: c.Browser, ShowWindow: true, Policy: policy, Flags: launch.OrdinaryWindow})
 	if err != nil {
 		return err
 	}

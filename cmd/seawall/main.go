@@ -26,16 +26,18 @@ type cli struct {
 	Config  pathFlag         `env:"SEAWALL_CONFIG" placeholder:"FILE" help:"The YAML config file."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	MCP     mcpCmd     `cmd:"" name:"mcp" help:"Serve MCP over stdio."`
-	Serve   serveCmd   `cmd:"" help:"Serve MCP over Streamable HTTP."`
-	Console consoleCmd `cmd:"" help:"Open the console of each server that runs with --console."`
-	HAR     harCmd     `cmd:"" name:"har" help:"Redact, scan and verify HAR files."`
-	Demo    demoCmd    `cmd:"" help:"Sign in to a built-in site, and show what the agent saw."`
-	Doctor  doctorCmd  `cmd:"" help:"Check the browser and the config, and say what to fix."`
-	Waves   wavesCmd   `cmd:"" help:"List the waves and their tools."`
-	Login   loginCmd   `cmd:"" help:"Open a window in which you sign in for the agent."`
-	Keys    keysCmd    `cmd:"" help:"Manage the keys of seawall serve."`
-	Audit   auditCmd   `cmd:"" help:"Check an audit log."`
+	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve MCP over stdio."`
+	Serve     serveCmd     `cmd:"" help:"Serve MCP over Streamable HTTP."`
+	Console   consoleCmd   `cmd:"" help:"Open the console of each server that runs with --console."`
+	HAR       harCmd       `cmd:"" name:"har" help:"Redact, scan and verify HAR files."`
+	Demo      demoCmd      `cmd:"" help:"Sign in to a built-in site, and show what the agent saw."`
+	Doctor    doctorCmd    `cmd:"" help:"Check the browser and the config, and say what to fix."`
+	Waves     wavesCmd     `cmd:"" help:"List the waves and their tools."`
+	Login     loginCmd     `cmd:"" help:"Open a window in which you sign in for the agent."`
+	Keys      keysCmd      `cmd:"" help:"Manage the keys of seawall serve."`
+	Extension extensionCmd `cmd:"" help:"Write the extension through which an agent uses your own browser."`
+	Browsers  browsersCmd  `cmd:"" help:"Pair people's browsers with seawall serve."`
+	Audit     auditCmd     `cmd:"" help:"Check an audit log."`
 }
 
 // app is what every command gets.

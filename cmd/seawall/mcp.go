@@ -7,7 +7,7 @@ import (
 )
 
 type mcpCmd struct {
-	serverFlags
+	localFlags
 	consoleFlags
 	URL string `arg:"" optional:"" help:"A page to open when the browser starts."`
 }

@@ -24,6 +24,9 @@ type Config struct {
 	CDPEndpoint string
 	Providers   []browser.Provider
 
+	AutoConnect, Extension bool
+	ExtensionPairing       string
+
 	Firewall     redact.Policy
 	SharedEngine *redact.Engine
 
@@ -40,14 +43,21 @@ type Config struct {
 
 // check refuses settings that contradict each other, and fills in defaults.
 func (c *Config) check() error {
-	remote := c.CDPEndpoint != "" || len(c.Providers) > 0
+	sources := 0
+	for _, chosen := range []bool{c.CDPEndpoint != "", len(c.Providers) > 0, c.AutoConnect, c.Extension} {
+		if chosen {
+			sources++
+		}
+	}
 	switch {
 	case c.SharedEngine != nil && !reflect.ValueOf(c.Firewall).IsZero():
 		return errors.New("a SharedFirewall brings its own policy: give the policy to firewall.New, and leave Firewall empty")
 	case c.CDPEndpoint != "" && len(c.Providers) > 0:
 		return errors.New("--cdp-endpoint cannot be combined with providers; list the endpoint as one of them")
-	case remote && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" || c.DownloadDir != ""):
-		return errors.New("a profile, a proxy, --upload-dir and --download-dir need a browser that seawall launches, not --cdp-endpoint or providers")
+	case sources > 1:
+		return errors.New("choose one of --extension, --auto-connect, --cdp-endpoint and providers")
+	case sources > 0 && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" && !c.Extension || c.DownloadDir != ""):
+		return errors.New("a profile, a proxy, --upload-dir and --download-dir need a browser that seawall launches, not one that is running already")
 	}
 	if _, _, err := parseViewport(c.Viewport); err != nil {
 		return err

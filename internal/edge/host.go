@@ -3,10 +3,15 @@ package edge
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/chrome/relay"
+	"github.com/seawall/seawall/internal/extension"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/vault"
@@ -20,7 +25,11 @@ type Host struct {
 	Policy *netguard.Policy
 	Vault  *vault.Vault
 
-	pool *browser.Pool
+	// Relay is where browsers' extensions connect.
+	Relay *relay.Relay
+
+	pool          *browser.Pool
+	stopListening func()
 }
 
 // NewHost checks the configuration. It starts no browser and reads no secret. Close it.
@@ -42,18 +51,47 @@ func NewHost(config Config) (*Host, error) {
 	if h.Vault, err = vault.New(config.Secrets, h.Engine.Know); err != nil {
 		return nil, err
 	}
+	h.Relay = relay.New(processTitle())
 	h.pool, err = browser.NewPool(browser.Options{
+		AutoConnect: config.AutoConnect, Extension: config.Extension, Relay: h.Relay,
 		Path: config.BrowserPath, ShowWindow: config.ShowWindow, Endpoint: config.CDPEndpoint,
 		Providers: config.Providers, Policy: h.Policy, DownloadDir: config.DownloadDir,
 	})
 	if err != nil {
 		return nil, err
 	}
+	if config.Extension {
+		if err := h.listenForExtension(); err != nil {
+			return nil, err
+		}
+	}
 	return h, nil
 }
 
+func (h *Host) listenForExtension() error {
+	pairing, err := extension.Load(h.Config.ExtensionPairing)
+	if err != nil {
+		return err
+	}
+	h.Engine.Know(pairing.Token)
+	h.stopListening, err = h.Relay.Listen(pairing)
+	return err
+}
+
+// processTitle lets a person tell their agents apart: a client starts seawall in its project's folder.
+func processTitle() string {
+	dir, _ := os.Getwd() // without it the id will do
+	return fmt.Sprintf("Agent in %s (process %d)", filepath.Base(dir), os.Getpid())
+}
+
 // Close stops the browsers that were launched. Sessions must be closed first.
-func (h *Host) Close() { h.pool.Close() }
+func (h *Host) Close() {
+	h.pool.Close()
+	h.Relay.Close()
+	if h.stopListening != nil {
+		h.stopListening()
+	}
+}
 
 // NewEngine returns the firewall of a new session. What a session learns stays its
 // own, but a local session teaches the embedder's shared firewall, if there is one.

@@ -60,6 +60,9 @@ func (s *Session) TabCount() int { return s.Raw.TabCount() }
 // Provider names the fleet that the session's browser came from, or is "".
 func (s *Session) Provider() string { return s.Raw.Provider() }
 
+// SharesSignIns reports whether the session works in a person's own browser, with their cookies and storage.
+func (s *Session) SharesSignIns() bool { return s.Raw.IsPersons() }
+
 // RecoveryTime bounds Recover.
 const RecoveryTime = browser.RecoveryTime
 

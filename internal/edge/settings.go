@@ -19,6 +19,8 @@ type Settings struct {
 	Profile  string
 	Proxy    string // the name of one of Config.Proxies
 	Provider string // "" takes the best
+	Browser  string // a paired browser to use, in place of the host's own
+	Name     string // what that browser's popup calls the session
 	Viewport string
 
 	Locale, Timezone, UserAgent string
@@ -34,6 +36,9 @@ func (h *Host) Check(settings Settings) error {
 
 func (h *Host) sessionOptions(s Settings) (o browser.SessionOptions, err error) {
 	o = browser.SessionOptions{Timezone: s.Timezone, UserAgent: s.UserAgent, Upstream: h.Config.Proxy, Provider: s.Provider, Adopt: s.Adopt, AskForHosts: h.Config.AskForHosts}
+	if o.Browser, o.Name = s.Browser, s.Name; s.Browser != "" {
+		o.Upstream = "" // a person's browser has its own way out
+	}
 	if s.Proxy != "" {
 		if o.Upstream = h.Config.Proxies[s.Proxy]; o.Upstream == "" {
 			return o, fault.New(fault.InvalidArguments, "proxy must be the name of a proxy in the server's configuration.")

@@ -27,8 +27,8 @@ export default [
     },
   },
   {
-    // The console's page is made of modules.
-    files: ['internal/server/console/page/*.js'],
+    // The pages for people and the extension are made of modules.
+    files: ['**/page/*.js', 'internal/extension/source/*.js'],
     languageOptions: { sourceType: 'module' },
   },
   {

@@ -19,6 +19,8 @@ func (r *Runner) upload(ctx context.Context, s Step) error {
 	switch {
 	case len(s.Paths) == 0:
 		return invalid("An upload step needs paths.")
+	case r.UploadDir != "" && !r.Tab.Session().CanUpload():
+		return fault.New(fault.Blocked, "This session's browser is on another machine, so it cannot upload the server's files.")
 	case r.UploadDir == "":
 		return fault.New(fault.Blocked, "Uploads are off. The operator turns them on with --upload-dir.")
 	}

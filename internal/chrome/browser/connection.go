@@ -23,7 +23,7 @@ type connection struct {
 	grace     time.Duration   // how long it may take to save a profile on exit
 	provider  string
 	userAgent string
-	users     int // how many sessions the pool has placed on it; guarded by Pool.mu
+	users     int // how many sessions the pool has placed on it; guarded by launcher.mu
 	ended     chan struct{}
 
 	mu        sync.Mutex
@@ -66,6 +66,11 @@ func dial(ctx context.Context, endpoint string, onEnd func()) (*connection, erro
 		}
 		return nil, err
 	}
+	return greet(ctx, transport, onEnd)
+}
+
+// greet makes a connection to a browser that seawall did not launch.
+func greet(ctx context.Context, transport cdp.Transport, onEnd func()) (*connection, error) {
 	c := newConnection(transport, nil, 0, onEnd)
 	if err := c.handshake(ctx); err != nil {
 		c.close()

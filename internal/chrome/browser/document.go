@@ -136,6 +136,9 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 		if t.session.policy.IsConsole(frame.Get("url").Str) { // a person opened it in a tab that the agent can use
 			t.conn.root.Send(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.ID)})
 		}
+		if !t.session.can.browserTarget && t.tab.isNewPopupLocked() && t.tab.closeIfRefusedLocked(frame.Get("url").Str) {
+			return
+		}
 		t.tab.nav.commit(address, t.session.order.next())
 		t.session.network.requests.sweep()
 	}

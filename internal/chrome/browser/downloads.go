@@ -65,18 +65,19 @@ func (s *Session) onDownload(method string, p gjson.Result) {
 	frame := p.Get("frameId").Str
 	if t := s.targets.byFrame(frame); t != nil {
 		t.tab.nav.endLoad(frame)
-		s.downloads.begin(t, p)
+		s.downloads.begin(t, p, "refused: downloads need a browser that seawall launched")
 	}
 }
 
-func (l *downloadList) begin(t *Target, p gjson.Result) {
+// begin records a download. Where there is no folder for it, its outcome is notSaved.
+func (l *downloadList) begin(t *Target, p gjson.Result, notSaved string) {
 	e := &Event{Kind: KindDownload, URL: p.Get("url").Str, File: p.Get("suggestedFilename").Str, Outcome: "in progress"}
 	if !strings.HasPrefix(e.URL, "http") {
 		e.URL = "" // a data: URL is the file itself
 	}
 	l.learning.from(t.origin).URL(e.URL)
 	if l.dir == "" {
-		e.Outcome = "refused: downloads need a browser that seawall launched"
+		e.Outcome = notSaved
 	} else {
 		l.running[p.Get("guid").Str] = &download{event: e}
 	}

@@ -24,7 +24,7 @@ func newTestSession(t *testing.T, c *connection, o Options, withProxy bool) *Ses
 	require.NoError(t, err)
 	pool, err := NewPool(o)
 	require.NoError(t, err)
-	pool.shared = []*connection{c}
+	pool.launcher.shared = []*connection{c}
 	t.Cleanup(pool.Close)
 	engine, err := redact.New(redact.Policy{})
 	require.NoError(t, err)

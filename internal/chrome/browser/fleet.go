@@ -90,9 +90,12 @@ func (f *fleet) named(name string) []*member {
 	return slices.DeleteFunc(slices.Clone(f.members), func(m *member) bool { return name != "" && m.Name != name })
 }
 
+func (*fleet) capabilities() capabilities { return overCDP }
+func (*fleet) release(c *connection)      { c.close() }
+
 // connect tries providers from best to worst, and waits while all that work are full.
-func (f *fleet) connect(ctx context.Context, only string) (*connection, error) {
-	left := f.named(only)
+func (f *fleet) connect(ctx context.Context, s *Session) (*connection, error) {
+	left := f.named(s.options.Provider)
 	if len(left) == 0 {
 		return nil, fault.New(fault.Unavailable, "This key is tied to a provider that is not configured. Ask the operator.")
 	}
@@ -111,7 +114,7 @@ func (f *fleet) connect(ctx context.Context, only string) (*connection, error) {
 			}
 		}
 		attempt, cancel := context.WithTimeout(ctx, providerTimeout)
-		c, err := dial(attempt, m.URL, func() { f.release(m) })
+		c, err := dial(attempt, m.URL, func() { f.leave(m) })
 		cancel()
 		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err() // which says nothing of the provider
@@ -145,7 +148,7 @@ func (f *fleet) reserve(among []*member) (*member, <-chan struct{}) {
 	return best, nil
 }
 
-func (f *fleet) release(m *member) {
+func (f *fleet) leave(m *member) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	m.inUse--

@@ -33,7 +33,7 @@ func (t *Tab) Freeze(ctx context.Context) (held map[*Target]bool, thaw func(), e
 		s.update(func() { s.learning.scriptsPaused-- })
 		for _, frame := range frames {
 			frame.Send(proto.DebuggerDisable{})
-			frame.Send(proto.AnimationSetPlaybackRate{PlaybackRate: 1})
+			frame.holdAnimations(false)
 		}
 	})
 	held = map[*Target]bool{}
@@ -48,7 +48,30 @@ func (t *Tab) Freeze(ctx context.Context) (held map[*Target]bool, thaw func(), e
 
 // ThreadedAnimation reports whether the browser may run animations on its compositor thread, as one that we did
 // not launch does. Freeze stops those too, but they may then be drawn elsewhere than the page reports.
-func (t *Tab) ThreadedAnimation() bool { return t.session.pool.remote() }
+func (t *Tab) ThreadedAnimation() bool { return !t.session.can.mainThreadAnimation }
+
+var holdAnimationsScript = script("hold-animations")
+
+// holdAnimations stops the target's animations, or lets them go on. A script
+// misses those in shadow trees, which a screenshot then finds to have moved.
+func (t *Target) holdAnimations(hold bool) {
+	s := t.session
+	if s.can.animationControl {
+		rate := 1.0
+		if hold {
+			rate = 0
+		}
+		t.Send(proto.AnimationSetPlaybackRate{PlaybackRate: rate})
+		return
+	}
+	s.update(func() {
+		for _, world := range t.worlds {
+			t.Send(proto.RuntimeCallFunctionOn{
+				ExecutionContextID: proto.RuntimeExecutionContextID(world), FunctionDeclaration: holdAnimationsScript, Arguments: []*proto.RuntimeCallArgument{Value(hold)},
+			})
+		}
+	})
+}
 
 func (t *Target) freeze(ctx context.Context) (bool, error) {
 	if t.Parent != nil {
@@ -57,7 +80,7 @@ func (t *Target) freeze(ctx context.Context) (bool, error) {
 		defer cancel()
 	}
 	t.session.update(func() { t.paused = false })
-	t.Send(proto.AnimationSetPlaybackRate{PlaybackRate: 0})
+	t.holdAnimations(true)
 	world, err := t.Document(t.ID).world(ctx)
 	if err != nil {
 		return false, err

@@ -20,6 +20,7 @@ var handlers = map[string]handler{
 	"Page.frameStartedLoading":                   (*Target).onStartedLoading,
 	"Page.frameStoppedLoading":                   (*Target).onStoppedLoading,
 	"Page.domContentEventFired":                  (*Target).onContentLoaded,
+	"Page.downloadWillBegin":                     (*Target).onPersonsDownload,
 	"Page.javascriptDialogOpening":               (*Target).onDialog,
 	"Page.fileChooserOpened":                     (*Target).onFileChooser,
 	"Input.dragIntercepted":                      (*Target).onDrag,

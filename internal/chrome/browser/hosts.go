@@ -19,7 +19,10 @@ func (s *Session) UnlistedHost(address string) string {
 }
 
 // AllowHost lets this session reach a host that UnlistedHost returned.
-func (s *Session) AllowHost(host string) { s.policy.Grant(host) }
+func (s *Session) AllowHost(host string) {
+	s.policy.Grant(host)
+	s.update(func() { s.sendSocketRules(s.conn) })
+}
 
 // approveHost asks a person for an address that is not on the allow list.
 func (t *Tab) approveHost(ctx context.Context, address string) error {

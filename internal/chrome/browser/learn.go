@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
 	"github.com/tidwall/gjson"
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
@@ -28,7 +27,10 @@ func (t *Target) newTask(origin string) learnTask {
 // CatchUp is [Session.CatchUp] for a read of this tab. It also waits for the
 // IndexedDB writes that the tab's pages have begun.
 func (t *Tab) CatchUp(ctx context.Context, origin string) error {
-	t.session.update(t.syncDatabasesLocked)
+	t.session.update(func() {
+		t.syncDatabasesLocked()
+		t.reportStorageLocked()
+	})
 	return t.session.CatchUp(ctx, origin)
 }
 
@@ -46,7 +48,7 @@ func (s *Session) CatchUp(ctx context.Context, origin string) error {
 	if c == nil {
 		return cdp.ErrClosed
 	}
-	jar, err := c.root.Call(ctx, proto.StorageGetCookies{BrowserContextID: s.contextID})
+	jar, err := s.requestCookies(c).Wait(ctx)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (p *Pool) Login(ctx context.Context, into *profile.Profile, upstream, addre
 		return err
 	}
 	defer proxy.Close()
-	c, err := p.launch(ctx, into, proxy.URL())
+	c, err := p.launcher.launch(ctx, into, proxy.URL())
 	if err != nil {
 		return err
 	}

@@ -115,7 +115,7 @@ func (t *Tab) Chooser(ctx context.Context, in *Target, open func() error) (*Choo
 
 // interceptsChoosers is false where a person may be at the window: the file dialog is theirs.
 func (s *Session) interceptsChoosers() bool {
-	return !s.pool.options.ShowWindow && (s.pool.options.Endpoint == "" || !s.options.Adopt)
+	return !s.pool.options.ShowWindow && !s.IsPersons()
 }
 
 func (t *Target) onDrag(p gjson.Result) { t.tab.drag = p.Get("data") }

@@ -3,12 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/seawall/seawall/internal/chrome/cdp"
-	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/chrome/profile"
 	"github.com/seawall/seawall/internal/fault"
@@ -21,6 +18,8 @@ type SessionOptions struct {
 	Locale, Timezone, UserAgent string
 	Upstream                    string           // a proxy to chain to
 	Provider                    string           // "" takes the best
+	Browser                     string           // a paired browser to use, in place of the pool's own
+	Name                        string           // what the extension's popup calls the session; no two are alike
 	Profile                     *profile.Profile // the session closes it
 	Adopt                       bool             // use an attached browser's own tabs and sign-ins
 	HTTPAuth                    HTTPAuth
@@ -31,6 +30,8 @@ type SessionOptions struct {
 // methods are for one caller at a time; events arrive meanwhile.
 type Session struct {
 	pool    *Pool
+	source  source
+	can     capabilities
 	options SessionOptions
 	engine  *redact.Engine
 	policy  *netguard.Policy
@@ -66,14 +67,15 @@ type Session struct {
 
 // NewSession makes a session whose firewall is engine. It starts no browser.
 func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, error) {
-	if p.remote() && (o.Profile != nil || o.Upstream != "") {
+	s := p.newSession(engine, o)
+	if !s.can.proxy && (o.Profile != nil || o.Upstream != "") {
+		s.end()
 		return nil, fault.New(fault.InvalidArguments, "A profile or a proxy needs a browser that seawall launches itself, not an attached one.")
 	}
-	if o.Width == 0 && !p.options.ShowWindow && (p.options.Endpoint == "" || !o.Adopt) {
-		o.Width, o.Height = 1280, 720
+	if o.Width == 0 && !p.options.ShowWindow && !s.IsPersons() {
+		s.options.Width, s.options.Height = 1280, 720
 	}
-	s := p.newSession(engine, o)
-	if !p.remote() {
+	if s.can.proxy {
 		var err error
 		if s.proxy, err = netguard.Listen(s.policy, o.Upstream); err != nil {
 			s.end()
@@ -85,13 +87,18 @@ func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, er
 
 func (p *Pool) newSession(engine *redact.Engine, o SessionOptions) *Session {
 	s := &Session{pool: p, options: o, engine: engine, targets: targetSet{}, stored: storageIndex{}}
+	s.source = p.sourceFor(o)
+	s.can = s.source.capabilities()
 	if p.options.Policy != nil {
 		s.policy = p.options.Policy.ForSession()
 	}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.learning = newLearnQueue(s.life, &s.monitor, engine)
 	s.events = newEventLog(&s.order, s.learning)
-	s.downloads = &downloadList{lock: &s.monitor, events: s.events, learning: s.learning, dir: p.options.DownloadDir, running: map[string]*download{}}
+	s.downloads = &downloadList{lock: &s.monitor, events: s.events, learning: s.learning, running: map[string]*download{}}
+	if s.can.downloads {
+		s.downloads.dir = p.options.DownloadDir
+	}
 	s.network = &network{
 		lock: &s.monitor, order: &s.order, events: s.events, tabs: &s.tabs, learning: s.learning, whyFailed: s.whyFailed,
 		requests: newRequestTable(), readScripts: map[string]bool{},
@@ -115,8 +122,16 @@ func (s *Session) Provider() string {
 // inheritsState reports whether the session starts with cookies and storage
 // that it did not see being set.
 func (s *Session) inheritsState() bool {
-	return s.options.Profile != nil || (s.options.Adopt && s.pool.options.Endpoint != "")
+	return s.options.Profile != nil || s.IsPersons()
 }
+
+// IsPersons reports whether the session works among a person's own sign-ins, in their browser.
+func (s *Session) IsPersons() bool {
+	return !s.can.browserTarget || s.options.Adopt && (s.pool.options.Endpoint != "" || s.pool.options.AutoConnect)
+}
+
+// CanUpload reports whether the browser can read this machine's files.
+func (s *Session) CanUpload() bool { return s.can.localFiles }
 
 // handle runs the handler of an event from t, which may be nil, under the lock.
 // After a panic the event may not have been learned from, so t's origin is
@@ -131,120 +146,6 @@ func (s *Session) handle(t *Target, handler func()) {
 			s.learning.fail(origin, err)
 		}
 	})
-}
-
-// Connect makes sure that the session has a browser, a new one if need be.
-func (s *Session) Connect(ctx context.Context) error {
-	_, err := s.connect(ctx)
-	return err
-}
-
-func (s *Session) connect(ctx context.Context) (*connection, error) {
-	s.mu.Lock()
-	c := s.conn
-	s.mu.Unlock()
-	if c != nil && !c.conn.Closed() {
-		return c, nil
-	}
-	s.release()
-	if s.life.Err() != nil {
-		return nil, fault.New(fault.NoSuchSession, "The session is closed. Open a new one.")
-	}
-	c, err := s.pool.place(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	s.update(func() { s.conn, s.contextID, s.stored = c, "", storageIndex{} })
-	if err := s.join(ctx, c); err != nil {
-		s.release()
-		return nil, err
-	}
-	return c, nil
-}
-
-// join gives the session its browser context on c.
-func (s *Session) join(ctx context.Context, c *connection) error {
-	var key string
-	if s.inheritsState() {
-		contexts, err := c.root.Call(ctx, proto.TargetGetBrowserContexts{})
-		if err != nil {
-			return err
-		}
-		key = contexts.Get("defaultBrowserContextId").Str
-	} else {
-		request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
-		if s.proxy != nil {
-			request.ProxyServer, request.ProxyBypassList = s.proxy.URL(), launch.ProxyBypass
-		}
-		created, err := c.root.Call(ctx, request)
-		if err != nil {
-			return err
-		}
-		key = created.Get("browserContextId").Str
-		s.update(func() { s.contextID = proto.BrowserBrowserContextID(key) })
-	}
-	c.mu.Lock()
-	c.sessions[key] = s
-	c.mu.Unlock()
-	// A browser that we did not launch may be on another machine, so its downloads stay off.
-	if s.downloads.dir == "" && !s.pool.remote() {
-		dir, err := s.TempDir()
-		if err != nil {
-			return err
-		}
-		s.update(func() { s.downloads.dir, s.downloads.quarantined = dir, true })
-	}
-	downloads := c.root.Send(s.downloads.behavior(s.contextID))
-	err := c.root.Do(ctx, proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true})
-	if _, refused := downloads.Wait(ctx); err != nil || refused != nil {
-		return errors.Join(err, refused)
-	}
-	if err := s.restoreCookies(ctx, c); err != nil || !s.inheritsState() {
-		return err
-	}
-	// The first page may replace the cookies, and navigating a tab that has yet to answer can crash it.
-	return s.CatchUp(ctx, "")
-}
-
-// disconnected forgets the tabs of a browser that went away.
-func (s *Session) disconnected(c *connection) {
-	s.update(func() {
-		if s.conn != c {
-			return
-		}
-		for t := range s.targets {
-			t.detachLocked()
-		}
-	})
-}
-
-// release gives up the session's place in its browser.
-func (s *Session) release() {
-	s.mu.Lock()
-	c := s.conn
-	s.mu.Unlock()
-	if c == nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-	defer cancel()
-	s.saveCookies(ctx, c)
-	if s.contextID != "" {
-		// A browser that cannot do this has hung, and is of no use to its other sessions either.
-		if err := c.root.Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: s.contextID}); err != nil && !cdp.Refused(err) {
-			c.conn.Close()
-		}
-	}
-	c.mu.Lock()
-	for key, other := range c.sessions {
-		if other == s {
-			delete(c.sessions, key)
-		}
-	}
-	c.mu.Unlock()
-	s.disconnected(c)
-	s.update(func() { s.conn = nil })
-	s.pool.release(c)
 }
 
 // Close ends the session and all that it started.

@@ -44,7 +44,7 @@ func (s *Session) Storage(ctx context.Context) ([]Cookie, []Item, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	jar, err := c.root.Call(ctx, proto.StorageGetCookies{BrowserContextID: s.contextID})
+	jar, err := s.requestCookies(c).Wait(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,7 +84,7 @@ func (s *Session) documents() []*Document {
 
 // ClearStorage signs the session out of everything. What was learned stays.
 func (s *Session) ClearStorage(ctx context.Context) error {
-	if s.options.Profile == nil && s.inheritsState() {
+	if s.IsPersons() {
 		return fault.New(fault.Blocked, "This session uses an attached browser's own sign-ins, which are a person's to clear.")
 	}
 	tab, err := s.Tab(ctx, "")

@@ -96,6 +96,9 @@ func (s *Session) addTabLocked(t *Target, info gjson.Result) {
 		s.events.record(&Event{Kind: KindPopup}, t)
 		tab.nav.expect(t.ID, s.order.next(), popupTimeout)
 	}
+	if openerID.Exists() && !s.can.browserTarget {
+		tab.joinLatePopupLocked()
+	}
 }
 
 // Tabs lists the open tabs, oldest first.

@@ -77,7 +77,12 @@ func (durableMessages) ProtoReq() string { return "Network.configureDurableMessa
 
 // keepBodies makes the browser keep response bodies across a navigation. It asks on a second CDP
 // session, because the one that asks stops buffering the start of an open stream, which may hold a token.
+// Where there is no second session, every request is paused until its stream has been asked for, so nothing is lost.
 func (t *Target) keepBodies() {
+	if !t.session.can.browserTarget {
+		t.Send(durableMessages{bufferTotal, bufferEach})
+		return
+	}
 	t.conn.mu.Lock()
 	t.conn.attaching[t.ID] = true
 	t.conn.mu.Unlock()
@@ -103,7 +108,9 @@ func (t *Target) enableLocked() {
 	}
 	t.keepBodies()
 	t.Send(proto.PageEnable{})
-	t.Send(proto.DOMStorageEnable{})
+	if s.can.storageEvents {
+		t.Send(proto.DOMStorageEnable{})
+	}
 	if t.kind == "page" {
 		t.Send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}

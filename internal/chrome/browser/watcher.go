@@ -11,12 +11,20 @@ import (
 	"github.com/seawall/seawall/internal/redact"
 )
 
-var watcherScript = script("watcher")
+var (
+	watcherScript         = script("watcher")
+	watchStorageScript    = script("watch-storage")
+	announceStorageScript = script("announce-storage")
+)
 
 // installWatcherLocked runs scripts/watcher.js in every document of the target, now and later.
 func (t *Target) installWatcherLocked() {
 	s := t.session
 	t.Send(proto.RuntimeAddBinding{Name: "seawallReport", ExecutionContextName: worldName})
+	if !s.can.storageEvents {
+		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + watchStorageScript + ")()", WorldName: worldName, RunImmediately: true})
+		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + announceStorageScript + ")()", RunImmediately: true})
+	}
 	installed := t.Send(proto.PageAddScriptToEvaluateOnNewDocument{
 		Source: fmt.Sprintf("(%s)(%t)", watcherScript, s.inheritsState()), WorldName: worldName, RunImmediately: true,
 	})

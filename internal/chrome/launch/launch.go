@@ -55,6 +55,10 @@ var flags = []string{
 		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
 }
 
+// OrdinaryWindow are the flags for a window that only a person uses. The debugging pipe sets navigator.webdriver,
+// for which some sign-in providers refuse a browser. The second flag hides the warning bar that the first brings up.
+var OrdinaryWindow = []string{"--disable-blink-features=AutomationControlled", "--test-type"}
+
 // ProxyBypass sends loopback traffic through the proxy too.
 const ProxyBypass = "<-loopback>"
 

@@ -50,6 +50,14 @@ func FullBrowser(t testing.TB) string {
 // New returns an agent with a server, and so a browser, of its own.
 func New(t testing.TB, config protocol.Config) *Agent {
 	t.Helper()
+	if ThroughExtension() && config.CDPEndpoint == "" && !config.Extension {
+		if config.DownloadDir != "" || config.UnsafeEvaluate {
+			t.Skip("a person's own browser is refused together with a download folder or scripts")
+		}
+		browser := NewOwnBrowser(t)
+		config.Extension, config.ExtensionPairing, config.Viewport = true, browser.Pairing, cmp.Or(config.Viewport, "1280x720")
+		defer browser.Start("about:blank")
+	}
 	config.BrowserPath = cmp.Or(config.BrowserPath, BrowserPath())
 	server, err := protocol.New(config)
 	require.NoError(t, err)
@@ -66,6 +74,9 @@ var shared struct {
 // default configuration, which is quicker than New. The package's TestMain must call Main.
 func Shared(t testing.TB) *Agent {
 	t.Helper()
+	if ThroughExtension() { // where sessions are not isolated
+		return New(t, protocol.Config{})
+	}
 	shared.Lock()
 	if shared.server == nil {
 		shared.server, _ = protocol.New(protocol.Config{BrowserPath: BrowserPath()}) // the defaults are valid

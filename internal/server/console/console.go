@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"embed"
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/netip"
 	"slices"
 	"sync"
@@ -18,6 +20,7 @@ import (
 	"github.com/seawall/seawall/internal/server/gate"
 	"github.com/seawall/seawall/internal/server/keyring"
 	"github.com/seawall/seawall/internal/server/sessions"
+	"github.com/seawall/seawall/internal/webui"
 )
 
 // Options is protocol.Console, which documents the fields.
@@ -31,7 +34,7 @@ type Console struct {
 	hub     *sessions.Hub
 	audit   Auditor
 	onPanic func(error)
-	site    site
+	site    webui.Site
 	token   string
 	keys    *keyring.Ring // nil without a key file
 	life    context.Context
@@ -60,7 +63,7 @@ func Start(options Options, host *edge.Host, hub *sessions.Hub, audit Auditor, o
 	}
 	c := &Console{hub: hub, audit: audit, onPanic: onPanic, token: rand.Text() + rand.Text(), changed: make(chan struct{})}
 	bound := netip.MustParseAddrPort(listener.Addr().String())
-	if c.site, err = newSite(bound, options); err == nil && options.KeyFile != "" {
+	if c.site, err = webui.NewSite(bound, options.TLSCert, options.TLSKey); err == nil && options.KeyFile != "" {
 		c.keys, err = keyring.Watch(options.KeyFile, func(string) { c.update(func() {}) })
 	}
 	if err != nil {
@@ -78,7 +81,17 @@ func Start(options Options, host *edge.Host, hub *sessions.Hub, audit Auditor, o
 }
 
 // URL opens the console. The credential is in its fragment, which a browser sends nowhere.
-func (c *Console) URL() string { return c.site.origin + "/#" + c.token }
+func (c *Console) URL() string { return c.site.Origin + "/#" + c.token }
+
+//go:embed page
+var pageFiles embed.FS
+
+// handler serves the page, which holds no data, and the socket, which asks for a credential.
+func (c *Console) handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /socket", c.serveSocket)
+	return c.site.Handler(pageFiles, routes)
+}
 
 // Close disconnects everyone.
 func (c *Console) Close() {

@@ -40,6 +40,8 @@ type Options struct {
 	PublicURL string
 	// OnBadKey, if set, is called for each request that is refused for its key.
 	OnBadKey func()
+	// AcceptBrowser, if set, serves the extension of the named browser at /b/NAME/extension. It checks the pairing itself.
+	AcceptBrowser func(w http.ResponseWriter, r *http.Request, name string)
 }
 
 type gate struct {
@@ -47,8 +49,9 @@ type gate struct {
 	site site
 	mcp  http.Handler
 
-	onBadKey func()
-	running  runningRequests
+	acceptBrowser func(w http.ResponseWriter, r *http.Request, name string)
+	onBadKey      func()
+	running       runningRequests
 }
 
 type keyContext struct{}
@@ -60,7 +63,7 @@ func New(options Options, mcp http.Handler) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gate{keys: options.Keys, site: s, mcp: mcp, onBadKey: options.OnBadKey}, nil
+	return &gate{keys: options.Keys, site: s, mcp: mcp, onBadKey: options.OnBadKey, acceptBrowser: options.AcceptBrowser}, nil
 }
 
 // KeyFrom returns the caller's key, if the server has keys.
@@ -76,6 +79,11 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, r, http.StatusForbidden, "this Host is not answered; the operator can list it with --server-host")
 		return
 	}
+	browser, path := browserOf(r.URL.Path)
+	if browser != "" && path == "/extension" && g.acceptBrowser != nil {
+		g.acceptBrowser(w, r, browser)
+		return
+	}
 	if origins := r.Header.Values("Origin"); len(origins) > 0 {
 		if len(origins) > 1 || !g.site.trustsOrigin(origins[0], r) {
 			refuse(w, r, http.StatusForbidden, "this Origin is not allowed; the operator can list it with --server-origin")
@@ -85,7 +93,10 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	switch r.URL.Path {
+	if browser != "" && (g.keys == nil || strings.TrimSuffix(path, "/") != mcpPath) {
+		path = ""
+	}
+	switch path {
 	case mcpPath, mcpPath + "/":
 		g.serveMCP(w, r)
 	case healthPath:
@@ -99,6 +110,15 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		refuse(w, r, http.StatusNotFound, "not found; see "+setupPath)
 	}
+}
+
+// browserOf splits a path under /b/NAME into the browser's name and the rest. Any other path has no browser.
+func browserOf(path string) (browser, rest string) {
+	if named, ok := strings.CutPrefix(path, "/b/"); ok && !strings.HasPrefix(named, "/") {
+		browser, rest, _ = strings.Cut(named, "/")
+		return browser, "/" + rest
+	}
+	return "", path
 }
 
 // answersHost stops DNS rebinding. A key stops that too, so with keys the list
@@ -174,6 +194,10 @@ func (g *gate) authenticate(w http.ResponseWriter, r *http.Request) (context.Con
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if key, ok := g.keys.Authenticate(strings.TrimSpace(token)); ok && !key.Operator && strings.EqualFold(scheme, "Bearer") {
+		if browser, _ := browserOf(r.URL.Path); browser != key.Browser {
+			refuse(w, r, http.StatusForbidden, "this key is not for this address; a key made with --browser NAME works at /b/NAME/mcp, and any other at /mcp")
+			return nil, false
+		}
 		return context.WithValue(r.Context(), keyContext{}, key), true
 	}
 	if g.onBadKey != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// Version 2 adds operator keys. A file without one is still written as version 1, which 0.1.0 reads.
+	// Version 2 adds operator keys and browsers. A file without them is still written as version 1, which 0.1.0 reads.
 	formatVersion = 2
 	maxFileBytes  = 8 << 20
 )
@@ -74,7 +74,7 @@ func parse(data []byte) ([]storedKey, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // a misspelt read_only must not grant more
 	if decoder.Decode(&file) != nil {
-		return nil, errors.New("it has an unknown or ill-typed field; a key has name, read_only, operator, provider, secrets, profiles, created and sha256")
+		return nil, errors.New("it has an unknown or ill-typed field; a key has name, read_only, operator, provider, browser, is_browser, secrets, profiles, created and sha256")
 	}
 	seen := map[string]bool{}
 	for i := range file.Keys {
@@ -82,21 +82,21 @@ func parse(data []byte) ([]storedKey, error) {
 		err := k.validate()
 		if !hashShape.MatchString(k.Hash) {
 			err = errors.New("its sha256 is not 64 hexadecimal digits")
-		} else if seen["name "+k.Name] || seen[k.Hash] {
+		} else if seen[k.kind()+" "+k.Name] || seen[k.Hash] {
 			err = errors.New("it repeats the name or hash of an earlier one")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("key %d: %w", i+1, err)
 		}
-		seen["name "+k.Name], seen[k.Hash] = true, true
-		k.id = hashToken(fmt.Sprintf("%s %q %t %t %q %q %q", k.Hash, k.Name, k.ReadOnly, k.Operator, k.Provider, k.Secrets, k.Profiles))[:32]
+		seen[k.kind()+" "+k.Name], seen[k.Hash] = true, true
+		k.id = hashToken(fmt.Sprintf("%s %q %t %t %t %q %q %q %q", k.Hash, k.Name, k.ReadOnly, k.Operator, k.IsBrowser, k.Browser, k.Provider, k.Secrets, k.Profiles))[:32]
 	}
 	return file.Keys, nil
 }
 
 func save(path string, keys []storedKey) error {
 	version := 1
-	if slices.ContainsFunc(keys, func(k storedKey) bool { return k.Operator }) {
+	if slices.ContainsFunc(keys, func(k storedKey) bool { return k.Operator || k.IsBrowser || k.Browser != "" }) {
 		version = formatVersion
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {

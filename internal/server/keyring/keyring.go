@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,9 +33,13 @@ type Key struct {
 	ReadOnly bool      `json:"read_only,omitempty"`
 	Operator bool      `json:"operator,omitempty"` // it opens the console, and calls no tool
 	Provider string    `json:"provider,omitempty"`
+	Browser  string    `json:"browser,omitempty"` // the paired browser that is all it reaches
 	Secrets  []string  `json:"secrets,omitempty"`
 	Profiles []string  `json:"profiles,omitempty"`
 	Created  time.Time `json:"created"`
+
+	// IsBrowser marks the pairing of a browser, whose token calls no tool. Browsers and keys have separate names.
+	IsBrowser bool `json:"is_browser,omitempty"`
 
 	id string
 }
@@ -53,7 +58,11 @@ func (k Key) validate() error {
 		return errors.New("that is a key, not a key's name")
 	case k.Name == "" || len(k.Name) > 64 || k.Name != strings.TrimSpace(k.Name) || strings.ContainsFunc(k.Name, odd):
 		return errors.New("a key's name is 1 to 64 letters, digits and . _ - @ +, such as ci-runner")
-	case k.Operator && (k.ReadOnly || k.Provider != "" || len(k.Secrets)+len(k.Profiles) > 0):
+	case k.IsBrowser && !browserName.MatchString(k.Name), k.Browser != "" && !browserName.MatchString(k.Browser):
+		return errors.New("a browser's name is part of a URL: use letters, digits and . _ -, such as ada-laptop")
+	case k.Browser != "" && (k.Provider != "" || len(k.Profiles) > 0):
+		return errors.New("a key for a browser uses that browser's sign-ins, so it takes no provider or profile")
+	case k.Operator && (k.ReadOnly || k.Provider+k.Browser != "" || len(k.Secrets)+len(k.Profiles) > 0):
 		return errors.New("an operator's key calls no tool, so it takes no other option")
 	case slices.Contains(k.Secrets, "") || slices.Contains(k.Profiles, ""):
 		return errors.New("a granted secret or profile needs a name")
@@ -61,6 +70,16 @@ func (k Key) validate() error {
 		return errors.New("the name of a provider, secret or profile must be printable")
 	}
 	return nil
+}
+
+var browserName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
+
+// kind names what the key is, for messages.
+func (k Key) kind() string {
+	if k.IsBrowser {
+		return "browser"
+	}
+	return "key"
 }
 
 func looksLikeToken(text string) bool { return strings.Contains(text, TokenPrefix) && len(text) > 64 }
@@ -83,8 +102,11 @@ func Add(path string, key Key) (token string, err error) {
 	_, _ = rand.Read(random) // never fails
 	token = TokenPrefix + hex.EncodeToString(random)
 	err = update(path, func(keys []storedKey) ([]storedKey, error) {
-		if indexOf(keys, key.Name) >= 0 {
-			return nil, fmt.Errorf("a key named %q exists; revoke it first, or choose another name", key.Name)
+		if indexOf(keys, key) >= 0 {
+			return nil, fmt.Errorf("a %s named %q exists; revoke it first, or choose another name", key.kind(), key.Name)
+		}
+		if key.Browser != "" && indexOf(keys, Key{Name: key.Browser, IsBrowser: true}) < 0 {
+			return nil, fmt.Errorf("no browser is named %q; `seawall browsers add` pairs one", key.Browser)
 		}
 		return append(keys, storedKey{key, hashToken(token)}), nil
 	})
@@ -94,7 +116,7 @@ func Add(path string, key Key) (token string, err error) {
 	return token, nil
 }
 
-// List returns the keys in the order in which they were added.
+// List returns the keys and browsers in the order in which they were added.
 func List(path string) ([]Key, error) {
 	stored, err := load(path)
 	if err != nil {
@@ -108,24 +130,29 @@ func List(path string) ([]Key, error) {
 }
 
 // Revoke removes the named key.
-func Revoke(path, name string) error {
-	if looksLikeToken(name) {
+func Revoke(path, name string) error { return remove(path, Key{Name: name}) }
+
+// RevokeBrowser removes the named browser's pairing. Its keys stay, and work again if it is paired anew.
+func RevokeBrowser(path, name string) error { return remove(path, Key{Name: name, IsBrowser: true}) }
+
+func remove(path string, key Key) error {
+	if looksLikeToken(key.Name) {
 		return errors.New("that is a key, not a key's name; `seawall keys list` shows the names")
 	}
 	if _, err := load(path); err != nil {
 		return err
 	}
 	return update(path, func(keys []storedKey) ([]storedKey, error) {
-		i := indexOf(keys, name)
+		i := indexOf(keys, key)
 		if i < 0 {
-			return nil, fmt.Errorf("no key is named %q; `seawall keys list` shows the names", name)
+			return nil, fmt.Errorf("no %[1]s is named %[2]q; `seawall %[1]ss list` shows the names", key.kind(), key.Name)
 		}
 		return slices.Delete(keys, i, i+1), nil
 	})
 }
 
-func indexOf(keys []storedKey, name string) int {
-	return slices.IndexFunc(keys, func(k storedKey) bool { return k.Name == name })
+func indexOf(keys []storedKey, key Key) int {
+	return slices.IndexFunc(keys, func(k storedKey) bool { return k.Name == key.Name && k.IsBrowser == key.IsBrowser })
 }
 
 // update rewrites the file under a lock, so that no concurrent change is lost.

@@ -109,12 +109,21 @@ func (r *Ring) Authenticate(token string) (Key, bool) {
 	for i := range keys {
 		match = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(hash, []byte(keys[i].Hash)), i, match)
 	}
-	if match < 0 {
+	if match < 0 || keys[match].IsBrowser {
 		return Key{}, false
 	}
 	key := keys[match].Key
 	key.Secrets, key.Profiles = slices.Clone(key.Secrets), slices.Clone(key.Profiles)
 	return key, true
+}
+
+// Browser returns the ID of a paired browser and the hash of its token, or "" for both.
+func (r *Ring) Browser(name string) (id, hash string) {
+	keys := r.current()
+	if i := indexOf(keys, Key{Name: name, IsBrowser: true}); i >= 0 {
+		return keys[i].id, keys[i].Hash
+	}
+	return "", ""
 }
 
 func (r *Ring) current() []storedKey {

@@ -39,6 +39,13 @@ func (c Caller) mayUseProfile(name string) bool {
 	return c.Key == nil || slices.Contains(c.Key.Profiles, name)
 }
 
+func (c Caller) browser() string {
+	if c.Key == nil {
+		return ""
+	}
+	return c.Key.Browser
+}
+
 func (c Caller) provider() string {
 	if c.Key == nil {
 		return ""

@@ -27,7 +27,7 @@ const (
 // Limits are the operator's bounds on sessions.
 type Limits struct {
 	MaxSessions int
-	// NoProfiles refuses every request for saved sign-ins.
+	// NoProfiles refuses every request for saved sign-ins, and for a paired browser's.
 	NoProfiles bool
 }
 
@@ -192,6 +192,9 @@ func (h *Hub) createLocked(who Caller, settings edge.Settings, idle time.Duratio
 		settings: settings, idle: idle, lastUsed: time.Now(), tail: make(chan struct{}),
 	}
 	close(s.tail)
+	if s.settings.Name = s.id; who.Key != nil {
+		s.settings.Name = who.Key.Name + ":" + s.id
+	}
 	if who.Remote {
 		s.expires = time.Now().Add(maxAge)
 		if idle == 0 {

@@ -44,7 +44,10 @@ func (h *Hub) settings(who Caller, r Request) (edge.Settings, error) {
 	o, configured := r.Options, h.host.Config.Profile
 	s := edge.Settings{
 		Profile: o.Profile, Proxy: o.Proxy, Provider: who.provider(), Viewport: o.Viewport,
-		Locale: o.Locale, Timezone: o.Timezone, UserAgent: o.UserAgent,
+		Locale: o.Locale, Timezone: o.Timezone, UserAgent: o.UserAgent, Browser: who.browser(),
+	}
+	if s.Browser != "" && h.limits.NoProfiles {
+		return s, fault.New(fault.Blocked, "This server runs with --unsafe-evaluate, so it uses no person's browser. Ask the operator.")
 	}
 	if r.Intent != Open {
 		if s.Adopt = !who.Remote; who.mayUseProfile(configured) {

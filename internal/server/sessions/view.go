@@ -15,6 +15,8 @@ type Info struct {
 	Tabs        int    `json:"tabs"`
 	Profile     string `json:"profile,omitempty"`
 	Provider    string `json:"provider,omitempty"`
+	// SharedSignIns is set in a person's own browser, where a session is not isolated.
+	SharedSignIns bool `json:"shared_sign_ins,omitempty"`
 }
 
 // ProviderStatus is what an agent may know of a provider.
@@ -60,7 +62,7 @@ func (v View) describe(s *Session) *Info {
 	browser := s.browser
 	v.turn.hub.mu.Unlock()
 	if browser != nil {
-		info.Tabs, info.Provider = browser.TabCount(), browser.Provider()
+		info.Tabs, info.Provider, info.SharedSignIns = browser.TabCount(), browser.Provider(), browser.SharesSignIns()
 	}
 	return info
 }

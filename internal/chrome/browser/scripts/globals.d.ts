@@ -21,3 +21,9 @@ declare var framesRunUpTo: number;
 
 /** The animations that awaitFrame has already waited for. */
 declare var seenAnimations: WeakSet<Animation> | undefined;
+
+/** Set by watchStorage. It reports one item of web storage, or all of them, if they have changed. */
+declare var reportStorage: (only?: string | null) => void;
+
+/** The animations that holdAnimations has stopped, with their rates. */
+declare var heldAnimations: Map<Animation, number> | undefined;
