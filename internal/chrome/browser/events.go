@@ -75,6 +75,9 @@ func (log *eventLog) record(e *Event, t *Target) {
 	}
 	whole := e.Text
 	log.learning.scan(e.origin, len(whole), func(l redact.Learner) { l.Text(whole) })
+	if t != nil && t.isPersons() {
+		return
+	}
 	for _, text := range []*string{&e.Text, &e.URL} {
 		if len(*text) > maxEventText {
 			*text = "[withheld: too long]"

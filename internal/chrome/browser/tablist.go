@@ -82,7 +82,7 @@ func (l *tabList) anyCapture() bool {
 // belongs to no tab is recorded with a tab of its origin.
 func (l *tabList) captureFor(t *Target) *Capture {
 	tab := t.tab
-	if tab == nil {
+	if tab == nil && !t.isPersons() {
 		tab = l.find(func(tab *Tab) bool { return tab.capture != nil && tab.main.origin == t.origin })
 	}
 	if tab == nil {

@@ -41,6 +41,10 @@ type Target struct {
 
 func (t *Target) isFrame() bool { return t.kind == "page" || t.kind == "iframe" }
 
+// isPersons reports whether the target is a service worker that may also serve tabs which the agent must not see.
+// It is learned from, and is neither reported nor restricted.
+func (t *Target) isPersons() bool { return t.kind == "service_worker" && !t.session.can.browserTarget }
+
 // adoptLocked adds a new target to the session, and reports whether it is wanted.
 func (s *Session) adoptLocked(c *connection, link *cdp.Session, parent *Target, info gjson.Result) bool {
 	t := &Target{
@@ -54,6 +58,9 @@ func (s *Session) adoptLocked(c *connection, link *cdp.Session, parent *Target, 
 	}
 	if parent != nil {
 		t.tab, t.origin = parent.tab, cmp.Or(t.origin, parent.origin)
+	}
+	if t.isPersons() {
+		t.tab = nil
 	}
 	s.targets[t] = true
 	c.mu.Lock()
@@ -94,10 +101,13 @@ func (t *Target) keepBodies() {
 func (t *Target) enableLocked() {
 	s, o := t.session, t.session.options
 	t.Send(proto.NetworkEnable{MaxTotalBufferSize: new(bufferTotal), MaxResourceBufferSize: new(bufferEach), MaxPostDataSize: new(MaxBody)})
+	if t.isPersons() {
+		return
+	}
 	t.Send(proto.RuntimeEnable{})
 	t.Send(proto.TargetSetAutoAttach{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
-		Filter: proto.TargetTargetFilter{{Type: "service_worker", Exclude: true}, {}}, // the browser attaches those
+		Filter: proto.TargetTargetFilter{{Type: "service_worker", Exclude: s.can.browserTarget}, {}}, // the browser attaches those
 	})
 	t.interceptRequests()
 	if o.UserAgent != "" || o.Locale != "" {
@@ -105,6 +115,9 @@ func (t *Target) enableLocked() {
 	}
 	if !t.isFrame() {
 		return
+	}
+	if !s.can.browserTarget && s.policy.HasRules() { // a service worker would fetch for the page, outside the policy
+		t.Send(proto.NetworkSetBypassServiceWorker{Bypass: true})
 	}
 	t.keepBodies()
 	t.Send(proto.PageEnable{})

@@ -12,9 +12,10 @@ import (
 )
 
 var (
-	watcherScript         = script("watcher")
-	watchStorageScript    = script("watch-storage")
-	announceStorageScript = script("announce-storage")
+	watcherScript           = script("watcher")
+	watchStorageScript      = script("watch-storage")
+	announceStorageScript   = script("announce-storage")
+	hideSharedWorkersScript = script("hide-shared-workers")
 )
 
 // installWatcherLocked runs scripts/watcher.js in every document of the target, now and later.
@@ -24,6 +25,9 @@ func (t *Target) installWatcherLocked() {
 	if !s.can.storageEvents {
 		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + watchStorageScript + ")()", WorldName: worldName, RunImmediately: true})
 		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + announceStorageScript + ")()", RunImmediately: true})
+	}
+	if !s.can.browserTarget {
+		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + hideSharedWorkersScript + ")()", RunImmediately: true})
 	}
 	installed := t.Send(proto.PageAddScriptToEvaluateOnNewDocument{
 		Source: fmt.Sprintf("(%s)(%t)", watcherScript, s.inheritsState()), WorldName: worldName, RunImmediately: true,

@@ -80,6 +80,9 @@ func DenyAll() *Policy { return &Policy{deny: []pattern{{}}, granted: &sync.Map{
 // Restrict switches Rules.PublicOnly on for new connections.
 func (p *Policy) Restrict() { p.publicOnly.Store(true) }
 
+// HasRules reports whether the operator has narrowed the default policy.
+func (p *Policy) HasRules() bool { return len(p.allow)+len(p.deny) > 0 || p.publicOnly.Load() }
+
 // Forbid makes a listener unreachable, even if it is listed. An unspecified
 // address stands for every address of this machine.
 func (p *Policy) Forbid(listener netip.AddrPort) {

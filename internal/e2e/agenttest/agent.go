@@ -52,7 +52,7 @@ func New(t testing.TB, config protocol.Config) *Agent {
 	t.Helper()
 	if ThroughExtension() && config.CDPEndpoint == "" && !config.Extension {
 		if config.DownloadDir != "" || config.UnsafeEvaluate {
-			t.Skip("a person's own browser is refused together with a download folder or scripts")
+			NotThroughExtension(t, "a download folder and scripts are refused")
 		}
 		browser := NewOwnBrowser(t)
 		config.Extension, config.ExtensionPairing, config.Viewport = true, browser.Pairing, cmp.Or(config.Viewport, "1280x720")

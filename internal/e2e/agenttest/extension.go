@@ -16,6 +16,14 @@ import (
 // ThroughExtension reports whether New and Shared use the extension, as `make test-extension` has them do.
 func ThroughExtension() bool { return os.Getenv("SEAWALL_TEST_EXTENSION") != "" }
 
+// NotThroughExtension leaves a test out of `make test-extension`, for a difference that docs/extension.md lists.
+func NotThroughExtension(t testing.TB, difference string) {
+	t.Helper()
+	if ThroughExtension() {
+		t.Skip("in a person's own browser, " + difference)
+	}
+}
+
 // OwnBrowser is a person's Chromium that has loaded the extension. It resolves no name but localhost.
 type OwnBrowser struct {
 	// Pairing is the file for Config.ExtensionPairing.

@@ -95,6 +95,7 @@ func TestOpenStreamsAndSockets(t *testing.T) {
 }
 
 func TestLearningOutlivesStorageButNotTheSession(t *testing.T) {
+	agenttest.NotThroughExtension(t, "storage cannot be cleared")
 	t.Parallel()
 	a, site, secret := agenttest.Shared(t), agenttest.NewSite(t), agenttest.Token()
 	site.Handle("/in", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Set-Cookie", "sid="+secret) })

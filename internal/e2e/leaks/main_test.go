@@ -136,6 +136,9 @@ func play(t *testing.T, a *agenttest.Agent, scenes []scene, read func(*agenttest
 	site := agenttest.NewSite(t)
 	for i, s := range scenes {
 		t.Run(s.name, func(t *testing.T) {
+			if strings.Contains(s.html, "SharedWorker") {
+				agenttest.NotThroughExtension(t, "pages get no shared workers")
+			}
 			defer func(outer testing.TB) { a.T = outer }(a.T)
 			a.T = t
 			secret, keep, folder := agenttest.Token(), "ord-"+agenttest.Token(), fmt.Sprintf("/scene%d/", i)

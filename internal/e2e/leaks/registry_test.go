@@ -118,6 +118,10 @@ func tour(t *testing.T, site *agenttest.Site, s secrets, guess string, evaluate 
 		if evaluate && tool.Name != "browser_evaluate" {
 			continue
 		}
+		if tool.Name == "browser_storage_clear" && agenttest.ThroughExtension() {
+			a.Fail("blocked", tool.Name, `{}`)
+			continue
+		}
 		if tool.Name == "browser_network_get_har" || tool.Name == "browser_network_stop_capture" {
 			a.Call("browser_network_start_capture", `{"include_response_bodies":true}`)
 		}

@@ -1,12 +1,13 @@
 // One seawall session's view of the browser: a CDP endpoint that has only that session's tabs.
 
+import { Drawing } from './drawing.js';
 import { grant, grants, group, ignore, revoke } from './grants.js';
 import { restrictSockets } from './sockets.js';
 
 /** The requests that are passed on to a tab. None of them reaches another tab, or changes cookies, storage or settings. */
 const relayed = new RegExp('^(' + [
   '(DOM|DOMSnapshot|Debugger|Emulation|Fetch|Input|Performance|Runtime)\\.\\w+',
-  'Network\\.(enable|configureDurableMessages|getRequestPostData|getResponseBody|setUserAgentOverride|streamResourceContent)',
+  'Network\\.(enable|configureDurableMessages|getRequestPostData|getResponseBody|setBypassServiceWorker|setUserAgentOverride|streamResourceContent)',
   'Page\\.(?!setDownloadBehavior|deleteCookie)\\w+',
   'Storage\\.(getStorageKeyForFrame|trackIndexedDBForStorageKey)',
   'Target\\.(setAutoAttach|detachFromTarget)',
@@ -18,6 +19,7 @@ const popupTime = 10_000;
 /**
  * @typedef {object} AttachedTab
  * @property {string} targetId
+ * @property {Drawing} drawing
  * @property {number} lastInput when the agent last acted in it
  * @property {Promise<void>} [popup] pending while a window that it opened has yet to be attached
  * @property {() => void} [popupAttached]
@@ -59,6 +61,7 @@ export class Session {
       const tab = this.tabs.get(tabId);
       if (!tab || !relayed.test(method)) throw new Error('the extension does not allow it');
       if (/^(Input\.|Page\.navigate)/.test(method)) tab.lastInput = Date.now();
+      tab.drawing.prepareFor(method);
       const target = sessionId === `tab${tabId}` ? { tabId } : { tabId, sessionId };
       const result = method === 'Page.bringToFront' ? {} : await chrome.debugger.sendCommand(target, method, params);
       if (tab.popup) await tab.popup;
@@ -116,7 +119,7 @@ export class Session {
       const [, targets] = await Promise.all([chrome.debugger.attach({ tabId }, '1.3'), chrome.debugger.getTargets()]);
       const target = targets.find((target) => target.tabId === tabId);
       if (!target || !this.#open || grants.get(tabId) !== own) throw new Error('the tab is gone');
-      this.tabs.set(tabId, { targetId: target.id, lastInput: popup ? Date.now() : 0 });
+      this.tabs.set(tabId, { targetId: target.id, drawing: new Drawing(tabId), lastInput: popup ? Date.now() : 0 });
       this.#tabOf.set(`tab${tabId}`, tabId);
       await this.#restrictSockets();
       const targetInfo = { targetId: target.id, type: 'page', url: target.url || 'about:blank', ...popup };
@@ -141,6 +144,7 @@ export class Session {
   /** @param {number} tabId */
   #detach(tabId) {
     this.tabs.get(tabId)?.popupAttached?.();
+    this.tabs.get(tabId)?.drawing.stop();
     this.tabs.delete(tabId);
     for (const [sessionId, owner] of this.#tabOf) if (owner === tabId) this.#tabOf.delete(sessionId);
     chrome.debugger.detach({ tabId }).catch(ignore);
@@ -165,6 +169,7 @@ export class Session {
    * @param {{sessionId?: string, disposition?: string}} params
    */
   relay(tabId, sessionId, method, params) {
+    if (method.startsWith('Page.screencast') && this.tabs.get(tabId)?.drawing.castBy !== 'seawall') return;
     if (method === 'Target.attachedToTarget') this.#tabOf.set(params.sessionId ?? '', tabId);
     if (method === 'Target.detachedFromTarget') this.#tabOf.delete(params.sessionId ?? '');
     if (method === 'Page.windowOpen' || (method === 'Page.frameRequestedNavigation' && params.disposition?.startsWith('new'))) this.#expectPopup(tabId);
