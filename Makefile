@@ -15,7 +15,7 @@ CONCURRENT = ./protocol ./firewall ./internal/fault ./internal/vault ./internal/
 # Chromium's headless shell draws no window, and so needs a third of the CPU time. Without it, tests use the full browser.
 ON_HEADLESS_SHELL = SEAWALL_TEST_BROWSER=$${SEAWALL_TEST_BROWSER-$$(command -v chromium-headless-shell)}
 
-.PHONY: build demo test test-full mutation fixtures lint lint-js generate fuzz soak apps bench dist release-check
+.PHONY: build demo test test-full test-extension mutation fixtures lint lint-js generate fuzz soak apps bench dist release-check
 
 build:
 	CGO_ENABLED=0 go build -o bin/seawall ./cmd/seawall
@@ -37,6 +37,10 @@ test: fixtures
 test-full: fixtures
 	@scripts/need.sh cc
 	for module in $(MODULES); do (cd $$module && SEAWALL_TEST_BROWSER= go test -race -p 1 -count 1 -timeout 30m $(TESTFLAGS) ./...) || exit; done
+
+# The suites that do not depend on where the browser comes from, in a Chromium that has the extension and no debugging port.
+test-extension: fixtures
+	SEAWALL_TEST_EXTENSION=1 go test -p 1 -parallel 3 -timeout 30m $(TESTFLAGS) $(addprefix ./internal/e2e/,leaks act editors pixels)
 
 mutation:
 	@scripts/need.sh browser

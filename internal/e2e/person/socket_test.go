@@ -22,7 +22,11 @@ func TestTheConsoleIsGuarded(t *testing.T) {
 	t.Parallel()
 	site, a := agenttest.NewSite(t), agenttest.New(t, protocol.Config{Console: &protocol.Console{}})
 	origin, token, _ := strings.Cut(a.Server.ConsoleURL(), "/#")
-	get := func(path, host, from string) *http.Response {
+	type reply struct {
+		StatusCode int
+		Header     http.Header
+	}
+	get := func(path, host, from string) reply {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, origin+path, nil)
 		require.NoError(t, err)
 		request.Host, request.Close = host, true
@@ -30,7 +34,7 @@ func TestTheConsoleIsGuarded(t *testing.T) {
 		response, err := http.DefaultClient.Do(request)
 		require.NoError(t, err)
 		require.NoError(t, response.Body.Close())
-		return response
+		return reply{response.StatusCode, response.Header}
 	}
 	for _, path := range []string{"/", "/console.js", "/socket"} {
 		assert.Equal(t, http.StatusForbidden, get(path, "rebound.example", "http://rebound.example").StatusCode, path)

@@ -128,8 +128,9 @@ func (d *deployment) serve(args ...string) {
 
 // client speaks JSON-RPC over HTTP by hand, and keeps all that it is told.
 type client struct {
-	d   *deployment
-	key string
+	d      *deployment
+	key    string
+	prefix string // of the route
 
 	mu    sync.Mutex
 	heard strings.Builder
@@ -137,7 +138,7 @@ type client struct {
 
 // send posts a body. Headers are pairs of name and value.
 func (c *client) send(body string, headers ...string) (status int, answer string, err error) {
-	request, err := http.NewRequestWithContext(context.Background(), http.MethodPost, c.d.url+"/mcp", strings.NewReader(body))
+	request, err := http.NewRequestWithContext(context.Background(), http.MethodPost, c.d.url+c.prefix+"/mcp", strings.NewReader(body))
 	if err != nil {
 		return 0, "", err
 	}

@@ -198,6 +198,10 @@ func (g *gate) authenticate(w http.ResponseWriter, r *http.Request) (context.Con
 			refuse(w, r, http.StatusForbidden, "this key is not for this address; a key made with --browser NAME works at /b/NAME/mcp, and any other at /mcp")
 			return nil, false
 		}
+		if paired, _ := g.keys.Browser(key.Browser); key.Browser != "" && paired == "" {
+			refuse(w, r, http.StatusForbidden, "this key's browser is not paired, or its pairing was revoked; the operator pairs it with `seawall browsers add`")
+			return nil, false
+		}
 		return context.WithValue(r.Context(), keyContext{}, key), true
 	}
 	if g.onBadKey != nil {
