@@ -131,6 +131,9 @@ func (s *Session) Tab(ctx context.Context, id string) (*Tab, error) {
 		return s.replace(ctx, tab)
 	case tab != nil:
 		return tab, nil
+	case id != "" && !s.can.browserTarget:
+		return nil, fault.New(fault.NoSuchTab, "No tab has that id. The person can take a tab back, and their browser does so with one that shows "+
+			"an embedded PDF, a browser page or another extension's frame. browser_tab_list shows those that are left.")
 	case id != "":
 		return nil, fault.New(fault.NoSuchTab, "No tab has that id. browser_tab_list shows the open ones.")
 	}

@@ -1,9 +1,11 @@
 package pixels
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/seawall/seawall/internal/e2e/agenttest"
 )
@@ -27,7 +29,12 @@ func (s stage) assertHeldStill(t *testing.T, pages [][2]string, runs int) {
 	s.page("/scripted", scripted)
 	s.each(t, pages, func() {
 		for range runs {
-			s.assertMasked(s.viewport())
+			result := s.Try("browser_screenshot_full", `{}`)
+			if agenttest.ThroughExtension() && strings.Contains(result.Raw, "could not be held still") {
+				return // such a browser animates on another thread, and no image is the safe answer
+			}
+			require.False(s.T, result.Failed, result.Raw)
+			s.assertMasked(s.look(result))
 		}
 	})
 }
@@ -66,6 +73,7 @@ func TestPageIsLeftAsItWas(t *testing.T) {
 }
 
 func TestFrameThatCannotBeReadIsMasked(t *testing.T) {
+	agenttest.NotThroughExtension(t, "an embedded PDF ends access to its tab")
 	t.Parallel()
 	s := newStage(agenttest.Shared(t))
 	s.site.Handle("/file.pdf", agenttest.Reply("application/pdf", "%PDF-1.1\n"))
