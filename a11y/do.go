@@ -106,7 +106,8 @@ func (a Actor) session() *edge.Session { return (*edge.Tab)(a.Tab).Session() }
 func (a Actor) run(ctx context.Context, steps func(*act.Runner) (Result, error)) (Result, error) {
 	s := a.session()
 	return edge.OnTab(ctx, (*edge.Tab)(a.Tab), func(raw *browser.Tab) (Result, error) {
-		r := &act.Runner{Tab: raw, UploadDir: s.UploadDir, Download: s.Uploadable, Secrets: s.Secrets, Follow: a.FollowPopups}
+		r := act.NewRunner(s, raw)
+		r.Follow = a.FollowPopups
 		if err := r.Start(ctx); err != nil {
 			return Result{}, err
 		}
@@ -118,9 +119,6 @@ func (a Actor) run(ctx context.Context, steps func(*act.Runner) (Result, error))
 
 func doStep(ctx context.Context, r *act.Runner, step Step) error {
 	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := step.check(); err != nil {
 		return err
 	}
 	return r.Do(ctx, edge.Convert[act.Step](step))

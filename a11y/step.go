@@ -1,11 +1,5 @@
 package a11y
 
-import (
-	"slices"
-
-	"github.com/seawall/seawall/internal/fault"
-)
-
 // StepType says what a Step does. docs/acting.md describes each in full.
 type StepType string
 
@@ -80,22 +74,4 @@ type Step struct {
 	// Dialog is the answer to a dialog that the step opens: "accept" or "dismiss". DialogText answers a prompt.
 	Dialog     string  `json:"dialog,omitempty"`
 	DialogText *string `json:"dialog_text,omitempty"`
-}
-
-// check refuses what a tool's schema would refuse.
-func (s Step) check() error {
-	oneOf := func(value string, allowed ...string) bool { return value == "" || slices.Contains(allowed, value) }
-	switch {
-	case !oneOf(s.Button, "left", "right", "middle"):
-		return fault.New(fault.InvalidArguments, "button must be left, right or middle.")
-	case s.Count < 0 || s.Count > 3:
-		return fault.New(fault.InvalidArguments, "count must be from 1 to 3.")
-	case s.Nth < 0:
-		return fault.New(fault.InvalidArguments, "nth counts from 1.")
-	case !oneOf(s.State, "visible", "hidden"):
-		return fault.New(fault.InvalidArguments, "state must be visible or hidden.")
-	case !oneOf(s.Dialog, "accept", "dismiss"):
-		return fault.New(fault.InvalidArguments, "dialog must be accept or dismiss.")
-	}
-	return nil
 }

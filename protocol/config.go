@@ -72,6 +72,8 @@ type Config struct {
 	// OutputDir is where HARs are saved, UploadDir where uploads are read, and DownloadDir
 	// where downloads land, unread by the firewall. Each is off unless set.
 	OutputDir, UploadDir, DownloadDir string
+	// KnowledgeDir is where sites are remembered and flows are kept. It registers browser_knowledge and browser_run_flow.
+	KnowledgeDir string
 	// AuditLog is a file that gets one hash-chained line for each call, and for each refusal.
 	AuditLog string
 	// MaxSessions bounds the sessions that are open at once. The default is 32.
@@ -120,6 +122,6 @@ func (c *Config) host() edge.Config {
 		Providers: edge.ConvertAll[browser.Provider](c.Providers), Secrets: edge.ConvertAll[vault.Entry](c.Secrets),
 		Firewall: redact.Policy(c.Firewall), SharedEngine: edge.EngineOf(c.SharedFirewall),
 		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, AskForHosts: c.Approve.Hosts, Proxy: c.Proxy, Proxies: c.Proxies, Profile: c.Profile, ProfileDir: c.ProfileDir,
-		OutputDir: c.OutputDir, UploadDir: c.UploadDir, DownloadDir: c.DownloadDir,
+		OutputDir: c.OutputDir, UploadDir: c.UploadDir, DownloadDir: c.DownloadDir, KnowledgeDir: c.KnowledgeDir,
 	}
 }

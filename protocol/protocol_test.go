@@ -47,7 +47,7 @@ func TestOnlyShippedWavesRegister(t *testing.T) {
 func TestWavesNarrow(t *testing.T) {
 	server := agenttest.New(t, protocol.Config{Waves: []string{"screenshot"}}).Server
 	assert.Equal(t, []string{"browser_screenshot_full", "browser_screenshot_element"}, names(server.Tools()))
-	for wave, why := range map[string]string{"knowledge": `"knowledge" is planned`, "nonsense": `no wave "nonsense"`, "script": "--unsafe-evaluate"} {
+	for wave, why := range map[string]string{"knowledge": "--knowledge-dir", "nonsense": `no wave "nonsense"`, "script": "--unsafe-evaluate"} {
 		_, err := protocol.New(protocol.Config{Waves: []string{"tabs", wave}})
 		assert.ErrorContains(t, err, why)
 	}

@@ -57,7 +57,7 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	dispatcher, err := dispatch.New(host, dispatch.Config{
-		Tools: offered, StartURL: config.StartURL, AuditLog: config.AuditLog, Log: config.Log, LogLevel: config.LogLevel,
+		Tools: offered, StartURL: config.StartURL, KnowledgeDir: host.Config.KnowledgeDir, AuditLog: config.AuditLog, Log: config.Log, LogLevel: config.LogLevel,
 		Rules: rules, Approver: config.Approver.asker(), Console: (*console.Options)(config.Console),
 		Limits: sessions.Limits{MaxSessions: cmp.Or(config.MaxSessions, defaultMaxSessions), NoProfiles: config.UnsafeEvaluate},
 	})

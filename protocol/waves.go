@@ -20,7 +20,20 @@ type Wave struct {
 }
 
 // These waves register only on request.
-const scriptWave, personWave = "script", "person"
+const scriptWave, personWave, knowledgeWave = "script", "person", "knowledge"
+
+// missingFlag returns the flag that a wave needs and the server lacks, or "".
+func (c *Config) missingFlag(wave string) string {
+	switch {
+	case wave == scriptWave && !c.UnsafeEvaluate:
+		return "--unsafe-evaluate"
+	case wave == personWave && c.Console == nil:
+		return "--console"
+	case wave == knowledgeWave && c.KnowledgeDir == "":
+		return "--knowledge-dir"
+	}
+	return ""
+}
 
 var (
 	toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
@@ -37,7 +50,7 @@ func (c *Config) tools() (all []dispatch.Tool, err error) {
 	}
 	for _, w := range waves {
 		chosen := len(c.Waves) == 0 || slices.Contains(c.Waves, w.Name)
-		if w.Status != spec.Shipped || !chosen || (w.Name == scriptWave && !c.UnsafeEvaluate) || (w.Name == personWave && c.Console == nil) {
+		if w.Status != spec.Shipped || !chosen || c.missingFlag(w.Name) != "" {
 			continue
 		}
 		for _, t := range w.Tools {
@@ -61,10 +74,8 @@ func (c *Config) checkWaves(waves []spec.Wave) error {
 			return fmt.Errorf("there is no wave %q; `seawall waves` lists them", name)
 		case waves[i].Status != spec.Shipped:
 			return fmt.Errorf("the wave %q is planned, not shipped", name)
-		case name == personWave && c.Console == nil:
-			return fmt.Errorf("the wave %q needs --console", name)
-		case name == scriptWave && !c.UnsafeEvaluate:
-			return fmt.Errorf("the wave %q needs --unsafe-evaluate", name)
+		case c.missingFlag(name) != "":
+			return fmt.Errorf("the wave %q needs %s", name, c.missingFlag(name))
 		}
 	}
 	return nil

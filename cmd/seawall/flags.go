@@ -47,6 +47,7 @@ type serverFlags struct {
 	OutputDir      pathFlag `env:"SEAWALL_OUTPUT_DIR" placeholder:"DIR" help:"Let the agent save HARs here."`
 	UploadDir      pathFlag `env:"SEAWALL_UPLOAD_DIR" placeholder:"DIR" help:"Let the agent upload the files in here."`
 	DownloadDir    pathFlag `env:"SEAWALL_DOWNLOAD_DIR" placeholder:"DIR" help:"Save downloads here as they are, in place of a private folder. The firewall does not redact these files."`
+	KnowledgeDir   pathFlag `env:"SEAWALL_KNOWLEDGE_DIR" placeholder:"DIR" help:"Remember sites, and keep flows, in this folder."`
 	AllowHost      []string `env:"SEAWALL_ALLOW_HOST" placeholder:"HOST" help:"Let the browser reach only these hosts. Repeatable."`
 	Profile        string   `env:"SEAWALL_PROFILE" placeholder:"NAME" help:"Start with the sign-ins saved by 'seawall login'."`
 	AuditLog       pathFlag `env:"SEAWALL_AUDIT_LOG" placeholder:"FILE" help:"Write a hash-chained line for each call."`
@@ -59,7 +60,8 @@ func (f *serverFlags) config(app *app) (protocol.Config, error) {
 	config := protocol.Config{
 		BrowserPath: f.Browser, ShowWindow: !f.Headless && launch.HasDisplay(), Viewport: f.Viewport, CDPEndpoint: f.CDPEndpoint,
 		AllowHosts: trimmed(f.AllowHost), Proxy: f.Proxy, Profile: f.Profile, ProfileDir: string(f.ProfileDir), Waves: trimmed(f.Waves), UnsafeEvaluate: f.UnsafeEvaluate,
-		OutputDir: string(f.OutputDir), UploadDir: string(f.UploadDir), DownloadDir: string(f.DownloadDir), AuditLog: string(f.AuditLog), Log: app.stderr, LogLevel: f.LogLevel,
+		OutputDir: string(f.OutputDir), UploadDir: string(f.UploadDir), DownloadDir: string(f.DownloadDir), KnowledgeDir: string(f.KnowledgeDir),
+		AuditLog: string(f.AuditLog), Log: app.stderr, LogLevel: f.LogLevel,
 	}
 	file, err := configfile.Load(app.configPath)
 	if err != nil {

@@ -25,8 +25,8 @@ const module = "github.com/seawall/seawall"
 // layers are the packages that matter to the design, from the top down.
 var layers = []string{
 	"cmd/seawall", "protocol", "internal/server/tools", "internal/server/dispatch", "internal/server/sessions", "internal/server/seal",
-	"internal/watch", "files", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs", "internal/edge",
-	"internal/chrome/read", "internal/chrome/browser", "internal/page/view", "internal/page", "har", "internal/harfile", "firewall", "internal/redact", "spec",
+	"internal/knowledge", "internal/flow", "internal/watch", "files", "capture", "internal/chrome/record", "internal/chrome/shot", "a11y", "internal/chrome/act", "tabs", "internal/edge",
+	"internal/chrome/read", "internal/chrome/browser", "internal/page/signs", "internal/page/view", "internal/page", "har", "internal/harfile", "firewall", "internal/redact", "spec",
 }
 
 func run(t *testing.T, args ...string) string {
@@ -52,7 +52,7 @@ func TestImportsPointDown(t *testing.T) {
 // A built-in tool is an embedder's tool: it can reach nothing raw.
 func TestToolsImportOnlyTheEdge(t *testing.T) {
 	allowed := []string{
-		"tabs", "a11y", "capture", "files", "spec", "internal/clip", "internal/jsonsize",
+		"tabs", "a11y", "capture", "files", "spec", "internal/knowledge", "internal/flow", "internal/clip", "internal/jsonsize",
 		"internal/server/dispatch", "internal/server/seal", "internal/server/sessions",
 	}
 	imports := strings.Fields(run(t, "list", "-f", `{{join .Imports " "}}`, "./internal/server/tools"))

@@ -2,32 +2,17 @@
 package configfile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/seawall/seawall/firewall"
+	"github.com/seawall/seawall/internal/yamlfile"
 	"github.com/seawall/seawall/protocol"
 )
 
-const (
-	version = 1
-	maxSize = 1 << 20
-	// maxDepth is far above what the format needs. The YAML parser's cost grows with its square.
-	maxDepth = 100
-)
-
-var errNotYAML = errors.New("the file is not YAML that seawall can read")
+const version = 1
 
 // File is a configuration file.
 type File struct {
@@ -95,74 +80,10 @@ func Load(path string) (*File, error) {
 	return f, nil
 }
 
-func parse(in io.Reader) (f *File, err error) {
-	defer func() {
-		if recover() != nil { // the YAML decoder panics on some tagged values
-			f, err = nil, errNotYAML
-		}
-	}()
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(in, maxSize+1), unicode.BOMOverride(transform.Nop)))
-	if err != nil {
+func parse(in io.Reader) (*File, error) {
+	f := &File{}
+	if _, err := yamlfile.Decode(in, version, f); err != nil {
 		return nil, err
-	}
-	if len(text) > maxSize {
-		return nil, errors.New("a config file is limited to 1 MiB")
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	text = bytes.ReplaceAll(text, []byte(":\u00a0"), []byte(": ")) // as copied from a web page
-	if err := checkDepth(string(text)); err != nil {
-		return nil, err
-	}
-	// The version comes first: a newer file has keys that this one would call unknown.
-	var head struct {
-		Version *int `yaml:"version"`
-	}
-	if yaml.Unmarshal(text, &head) == nil && head.Version != nil && *head.Version != version {
-		return nil, fmt.Errorf("the file has version %d, and this seawall reads version %d", *head.Version, version)
-	}
-	f = &File{}
-	decoder := yaml.NewDecoder(bytes.NewReader(text), yaml.DisallowUnknownField())
-	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
-		return nil, explain(err)
-	}
-	if err := decoder.Decode(&File{}); !errors.Is(err, io.EOF) {
-		return nil, errors.New("the file has more than one YAML document; remove the --- between them")
 	}
 	return f, nil
-}
-
-func checkDepth(text string) error {
-	depth := 0
-	for _, t := range lexer.Tokenize(text) {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			depth++
-		case token.SequenceEndType, token.MappingEndType:
-			depth--
-		}
-		if depth > maxDepth || t.Type == token.SequenceEntryType && t.Position.Column > 2*maxDepth {
-			return fmt.Errorf("line %d: it is nested too deeply", t.Position.Line)
-		}
-	}
-	return nil
-}
-
-// explain gives the line but not its text, which may hold a secret.
-func explain(err error) error {
-	var located yaml.Error
-	if !errors.As(err, &located) || located.GetToken() == nil {
-		return errNotYAML
-	}
-	message := located.GetMessage()
-	switch {
-	case strings.Contains(message, "alias"):
-		message = `a value that starts with * needs quotes, as in "*.example.com"`
-	case strings.Contains(message, `'\t'`), strings.Contains(message, "'\t'"):
-		message = "YAML is indented with spaces, not tabs"
-	case strings.Contains(message, "sequence is expected"):
-		message = "a list is expected here, as in [a, b]"
-	case strings.Contains(message, "cannot unmarshal"):
-		message = "the value has the wrong type for its key"
-	}
-	return fmt.Errorf("line %d: %s", located.GetToken().Position.Line, message)
 }

@@ -38,7 +38,7 @@ type Config struct {
 	Secrets             []vault.Entry
 	Profile, ProfileDir string
 
-	OutputDir, UploadDir, DownloadDir string
+	OutputDir, UploadDir, DownloadDir, KnowledgeDir string
 }
 
 // check refuses settings that contradict each other, and fills in defaults.
@@ -90,7 +90,7 @@ func (c *Config) checkProfile() error {
 
 // checkFolders resolves the folders, so that later checks compare real paths.
 func (c *Config) checkFolders() error {
-	for flag, dir := range map[string]*string{"--output-dir": &c.OutputDir, "--upload-dir": &c.UploadDir, "--download-dir": &c.DownloadDir} {
+	for flag, dir := range map[string]*string{"--output-dir": &c.OutputDir, "--upload-dir": &c.UploadDir, "--download-dir": &c.DownloadDir, "--knowledge-dir": &c.KnowledgeDir} {
 		if *dir == "" {
 			continue
 		}
@@ -109,6 +109,9 @@ func (c *Config) checkFolders() error {
 		if within(c.DownloadDir, other) || within(other, c.DownloadDir) {
 			return errors.New("--download-dir may not overlap --upload-dir or --output-dir: the firewall does not read downloads")
 		}
+	}
+	if within(c.DownloadDir, c.KnowledgeDir) || within(c.KnowledgeDir, c.DownloadDir) {
+		return errors.New("--download-dir may not overlap --knowledge-dir: a page could save a flow of its own")
 	}
 	return c.checkStores()
 }

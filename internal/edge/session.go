@@ -6,6 +6,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/chrome/read"
+	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/vault"
 )
@@ -24,6 +25,8 @@ type Session struct {
 	UploadDir string
 	// OnClose runs after the session has closed. It is nil for a server's session, which only the server closes.
 	OnClose func()
+	// OnPage, if set, gets each page that is read for the caller.
+	OnPage func(*page.Page)
 
 	engine *redact.Engine
 	handle Browser

@@ -43,6 +43,9 @@ func (s *Session) NotePage(p *page.Page) {
 		}
 		u.Redactions, u.Reasons = p.Redactions, p.Reasons
 	})
+	if s.OnPage != nil {
+		s.OnPage(p)
+	}
 }
 
 // NoteRedactions adds to the count of values that were replaced.

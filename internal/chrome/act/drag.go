@@ -20,15 +20,16 @@ var watchDropScript = script("watch-drop")
 var errDragsSecret = fault.New(fault.Blocked, "That element holds a secret, which cannot be dragged. To carry it to another field, use browser_keep_secret.")
 
 func (r *Runner) drag(ctx context.Context, s Step) error {
-	if s.To == "" && s.DX == 0 && s.DY == 0 {
+	if s.To == "" && s.dropOn == nil && s.DX == 0 && s.DY == 0 {
 		return invalid("A drag step needs to, the ref, selector or label of where to drop, or dx and dy, or both.")
 	}
 	return r.on(ctx, s, func(n *page.Node, try int) (err error) {
 		var goal *page.Node
-		if s.To != "" {
-			if goal, err = r.dropTarget(ctx, s.To); err != nil {
+		if s.To != "" || s.dropOn != nil {
+			if goal, err = r.dropTarget(ctx, s); err != nil {
 				return err
 			}
+			r.subject.dropOn = goal
 		}
 		carried := n.Closest(func(a *page.Node) bool { return (a.Tag == "a" || a.Tag == "img") && a.HoldsRedaction() })
 		if carried != nil || drawsSecret(n, false) || n.Sensitive() || n.IsFrame() {
@@ -50,9 +51,10 @@ func (r *Runner) drag(ctx context.Context, s Step) error {
 	})
 }
 
-func (r *Runner) dropTarget(ctx context.Context, to string) (*page.Node, error) {
-	target := Step{Type: "drag"}
-	switch {
+func (r *Runner) dropTarget(ctx context.Context, s Step) (*page.Node, error) {
+	target := Step{Type: "drag", target: s.dropOn}
+	switch to := s.To; {
+	case s.dropOn != nil:
 	case strings.HasPrefix(to, "@ref_"):
 		target.Ref = to
 	case len(r.labelled(Step{Label: to})) > 0:

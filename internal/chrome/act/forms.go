@@ -53,9 +53,9 @@ func (r *Runner) validationErrors(ctx context.Context, n *page.Node) string {
 	return list(wrong, func(field *page.Node) string { return view.Identify(field) + " (" + messages[field] + ")" }, maxCandidates)
 }
 
-// whyUnsent gives the validation errors of a form that the last step's click or Enter
+// WhyUnsent gives the validation errors of a form that the last step's click or Enter
 // did not send. The browser shows them in a bubble that is no part of the page.
-func (r *Runner) whyUnsent(ctx context.Context) string {
+func (r *Runner) WhyUnsent(ctx context.Context) string {
 	if r.target == nil || !r.action.SawInvalid() {
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/chrome/read"
+	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
@@ -20,33 +21,6 @@ import (
 
 // elementTimeout is how long a step waits for its element to be there and usable.
 const elementTimeout = 5 * time.Second
-
-// Step is one thing to do. The fields that apply depend on Type; spec lists them.
-type Step struct {
-	Type  string `json:"type"`
-	Ref   string `json:"ref"`
-	Label string `json:"label"`
-	Condition
-
-	Find       string   `json:"find"`
-	Nth        int      `json:"nth"`
-	Submit     bool     `json:"submit"`
-	Button     string   `json:"button"`
-	Count      int      `json:"count"`
-	OffsetX    *float64 `json:"offset_x"`
-	OffsetY    *float64 `json:"offset_y"`
-	Key        string   `json:"key"`
-	Modifiers  []string `json:"modifiers"`
-	Value      *string  `json:"value"`
-	Values     []string `json:"values"`
-	DX         float64  `json:"dx"`
-	DY         float64  `json:"dy"`
-	To         string   `json:"to"`
-	Paths      []string `json:"paths"`
-	Name       string   `json:"name"`
-	Dialog     string   `json:"dialog"`
-	DialogText *string  `json:"dialog_text"`
-}
 
 // Runner performs steps on one tab.
 type Runner struct {
@@ -65,6 +39,7 @@ type Runner struct {
 	// Note says what the last step left undone although it did not fail, or is "".
 	Note string
 
+	subject  subject
 	before   *page.Page
 	firstTab *browser.Tab // the one that before is of
 	typed    view.Typed
@@ -95,6 +70,11 @@ type Result struct {
 	Steps     []Outcome       `json:"steps,omitempty"`
 }
 
+// NewRunner returns a runner with what a session may use.
+func NewRunner(s *edge.Session, tab *browser.Tab) *Runner {
+	return &Runner{Tab: tab, UploadDir: s.UploadDir, Download: s.Uploadable, Secrets: s.Secrets}
+}
+
 // Start reads the page that the result will be compared with.
 func (r *Runner) Start(ctx context.Context) error {
 	r.active = r.Tab.Session().Current()
@@ -114,6 +94,9 @@ func (r *Runner) read(ctx context.Context) error {
 // Do performs a step, waits for what it set off, and reads the page again.
 func (r *Runner) Do(ctx context.Context, step Step) error {
 	r.Note = ""
+	if err := step.Check(); err != nil {
+		return err
+	}
 	perform, ok := performers[step.Type]
 	if !ok {
 		return invalid("type is not a step type.")
@@ -126,7 +109,10 @@ func (r *Runner) Do(ctx context.Context, step Step) error {
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < leastStepTime && step.Type != "wait" {
 		return errNotStarted
 	}
+	step.isOwn = true
+	given := step
 	err := r.turnTo(ctx, step)
+	r.subject = subject{page: r.Page}
 	if err == nil {
 		step, err = r.putBack(ctx, step)
 	}
@@ -138,6 +124,8 @@ func (r *Runner) Do(ctx context.Context, step Step) error {
 	}
 	if err = r.run(ctx, step, perform); errors.Is(err, context.DeadlineExceeded) && step.Type != "wait" {
 		return errInterrupted
+	} else if err == nil {
+		r.record(ctx, given)
 	}
 	return err
 }
@@ -233,7 +221,7 @@ func (r *Runner) Finish(ctx context.Context) Result {
 	unreported := session.TakeUnreported()
 	result := Result{URL: r.Page.URL, TabClosed: r.Tab.Closed()}
 	if !result.TabClosed {
-		result.Changes, result.Invalid = view.Diff(r.before, r.Page, r.typed), r.whyUnsent(ctx)
+		result.Changes, result.Invalid = view.Diff(r.before, r.Page, r.typed), r.WhyUnsent(ctx)
 	} else if opener := session.Current(); opener != nil {
 		result.URL = ""
 		if p, err := read.Page(ctx, opener); err == nil {

@@ -9,16 +9,19 @@ import (
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
+	"github.com/seawall/seawall/internal/page/signs"
 	"github.com/seawall/seawall/internal/page/view"
 )
 
 const maxCandidates = 8
 
-func (s Step) hasTarget() bool { return s.Ref != "" || s.Selector != "" || s.Label != "" }
+func (s Step) hasTarget() bool {
+	return s.Ref != "" || s.Selector != "" || s.Label != "" || s.target != nil
+}
 
 // on runs do on the step's element, once it is there and do finds it usable.
 func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) error) error {
-	if given := slices.DeleteFunc([]string{s.Ref, s.Selector, s.Label}, func(name string) bool { return name == "" }); len(given) != 1 {
+	if given := slices.DeleteFunc([]string{s.Ref, s.Selector, s.Label}, func(name string) bool { return name == "" }); len(given) != 1 && s.target == nil {
 		return invalid("A %s step needs exactly one of ref, selector and label.", s.Type)
 	}
 	return r.retry(ctx, elementTimeout, func(try int) error {
@@ -27,6 +30,9 @@ func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) 
 			return err
 		}
 		r.acted, r.target = browser.Of(n.Doc), n
+		if s.isOwn {
+			r.subject = subject{page: r.Page, target: n}
+		}
 		n.NoteAction(r.Tab.Session().Engine())
 		if err = do(n, try); s.Ref == "" && fault.Is(err, fault.StaleRef) {
 			return notYet{err} // it was drawn anew, and can be found again
@@ -41,6 +47,13 @@ func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) 
 func (r *Runner) find(ctx context.Context, s Step) (*page.Node, error) {
 	if s.Ref != "" {
 		return r.Page.ByRef(s.Ref)
+	}
+	if s.target != nil {
+		n, err := signs.Find(ctx, r.Page, *s.target)
+		if err != nil {
+			err = notYet{err}
+		}
+		return n, err
 	}
 	var found []*page.Node
 	what := "label"

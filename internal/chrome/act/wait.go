@@ -92,7 +92,7 @@ func (r *Runner) holds(ctx context.Context, s Step) (found *page.Node, err error
 		case s.Label != "":
 			nodes = r.labelled(s)
 		default:
-			if n, err := r.Page.ByRef(s.Ref); err == nil {
+			if n, err := r.find(ctx, s); err == nil {
 				nodes = append(nodes, n)
 			}
 		}

@@ -42,6 +42,12 @@ func (t *Tab) Begin(answer Answer) Action {
 	return a
 }
 
+// SetOff reports whether an event of that kind has happened since the action began.
+func (a *Action) SetOff(kind Kind) (happened bool) {
+	a.tab.session.update(func() { happened = a.tab.session.events.hasAfter(kind, a.began) })
+	return happened
+}
+
 // End ends the action.
 func (a *Action) End() { a.tab.session.update(a.tab.dialogs.end) }
 

@@ -220,6 +220,13 @@ func (s *Session) Current() *Tab {
 	return s.tabs.active
 }
 
+// TabsOpened is the number in the id of the newest tab that the session has had.
+func (s *Session) TabsOpened() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tabs.lastID
+}
+
 // TabCount is how many tabs are open.
 func (s *Session) TabCount() int {
 	s.mu.Lock()

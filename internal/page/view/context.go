@@ -22,7 +22,7 @@ func (it *Item) context() string {
 	if title := n.Attr("title"); title != "" && title != it.Name && n.IsCell() {
 		return clip.Text(title, maxContext) // as a calendar's day has its date
 	}
-	if column := columnOf(n); column != "" && (it.Name == "" || it.Role == "gridcell") {
+	if column := ColumnOf(n); column != "" && (it.Name == "" || it.Role == "gridcell") {
 		return column + ": " + Context(n)
 	}
 	if it.Name == "" && n.IsField() {
@@ -52,8 +52,8 @@ func Context(n *page.Node) string {
 	return nearest
 }
 
-// columnOf returns the header of the column that a node is in, or "".
-func columnOf(n *page.Node) string {
+// ColumnOf returns the header of the column that a node is in, or "".
+func ColumnOf(n *page.Node) string {
 	const searched = 500 // headers come first
 	cell := n.Closest((*page.Node).IsCell)
 	table := cell.Closest(func(a *page.Node) bool { return roleTags[a.Role()] == "table" })

@@ -12,8 +12,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/seawall/seawall/a11y"
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/flow"
 	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/server/console"
@@ -176,7 +178,8 @@ func (c *call) runTool(ctx context.Context, turn *sessions.Turn) (reply Reply, e
 			err = fault.New(fault.Internal, "The tool failed inside the server, which has logged why. Other calls still work.")
 		}
 	}()
-	env := &Env{TabID: c.tabID, Sessions: turn.View(), OutputDir: c.host.Config.OutputDir}
+	env := &Env{TabID: c.tabID, Sessions: turn.View(), OutputDir: c.host.Config.OutputDir, Knowledge: c.knowledge(), RenewTime: func() { c.clock.renew(callTime) }}
+	ctx = env.Knowledge.Recording(ctx)
 	if c.browser != nil {
 		env.Browser = (*tabs.Browser)(c.browser.Handle())
 	}
@@ -203,7 +206,10 @@ func (c *call) openStartURL(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	return tab.Navigate(ctx, c.startURL)
+	if err = tab.Navigate(ctx, c.startURL); err == nil {
+		env.Knowledge.Did(tab, a11y.Step{Type: flow.Navigate, URL: c.startURL})
+	}
+	return err
 }
 
 // fit renders the reply and seals it, with a smaller budget each time, until it is within its bound.

@@ -51,6 +51,14 @@ func (c *clock) pause() (resume func()) {
 	}
 }
 
+// renew starts the time again, unless it has run out.
+func (c *clock) renew(timeout time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.deadline = time.Now().Add(timeout)
+	c.timer.Reset(timeout)
+}
+
 func (c *clock) Done() <-chan struct{} { return c.done }
 
 func (c *clock) Err() error {

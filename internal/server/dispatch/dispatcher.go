@@ -17,30 +17,32 @@ import (
 
 // Config configures a Dispatcher. protocol.Config documents the fields.
 type Config struct {
-	Tools    []Tool
-	Limits   sessions.Limits
-	StartURL string
-	AuditLog string
-	Log      io.Writer
-	LogLevel string
-	Rules    person.Rules
-	Approver person.Asker
-	Console  *console.Options // nil for none
+	Tools        []Tool
+	Limits       sessions.Limits
+	StartURL     string
+	KnowledgeDir string
+	AuditLog     string
+	Log          io.Writer
+	LogLevel     string
+	Rules        person.Rules
+	Approver     person.Asker
+	Console      *console.Options // nil for none
 }
 
 // Dispatcher runs calls. It is safe for concurrent use.
 type Dispatcher struct {
-	host     *edge.Host
-	hub      *sessions.Hub
-	tools    []*registered
-	byName   map[string]*registered
-	startURL string
-	log      *logger
-	audit    *audit.Log // nil if there is none
-	badKeys  badKeyCounter
-	rules    person.Rules
-	approver person.Asker     // nil if there is none
-	console  *console.Console // the same
+	host         *edge.Host
+	hub          *sessions.Hub
+	tools        []*registered
+	byName       map[string]*registered
+	startURL     string
+	knowledgeDir string
+	log          *logger
+	audit        *audit.Log // nil if there is none
+	badKeys      badKeyCounter
+	rules        person.Rules
+	approver     person.Asker     // nil if there is none
+	console      *console.Console // the same
 
 	life          context.Context // ends with Close
 	end           context.CancelFunc
@@ -54,7 +56,7 @@ func New(host *edge.Host, config Config) (*Dispatcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dispatcher{host: host, log: log, startURL: config.StartURL, rules: config.Rules, approver: config.Approver, byName: map[string]*registered{}, secretsLoaded: make(chan struct{})}
+	d := &Dispatcher{host: host, log: log, startURL: config.StartURL, knowledgeDir: config.KnowledgeDir, rules: config.Rules, approver: config.Approver, byName: map[string]*registered{}, secretsLoaded: make(chan struct{})}
 	for _, t := range config.Tools {
 		r, err := register(t)
 		if err != nil {

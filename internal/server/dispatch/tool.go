@@ -6,6 +6,7 @@ import (
 
 	"github.com/seawall/seawall/a11y"
 	"github.com/seawall/seawall/capture"
+	"github.com/seawall/seawall/internal/knowledge"
 	"github.com/seawall/seawall/internal/person"
 	"github.com/seawall/seawall/internal/server/sessions"
 	"github.com/seawall/seawall/spec"
@@ -51,6 +52,10 @@ type Env struct {
 	Sessions sessions.View
 	// OutputDir is where files may be saved, or "".
 	OutputDir string
+	// Knowledge is nil if the server has no knowledge folder.
+	Knowledge *knowledge.Session
+	// RenewTime gives the call its whole time again, for a tool that does the work of many.
+	RenewTime func()
 }
 
 // Tab returns the tab named by tab_id, or else the one that ref is in, or else the active one.

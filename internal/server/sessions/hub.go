@@ -12,6 +12,7 @@ import (
 
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/knowledge"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/server/seal"
 )
@@ -63,6 +64,8 @@ type Session struct {
 
 	// UsedBrowser is for the call whose turn it is. It says that an earlier call needed the browser.
 	UsedBrowser bool
+	// Knowledge is for that call too, and is made by the first that needs it.
+	Knowledge *knowledge.Session
 
 	// The hub's lock guards the rest.
 	browser     *edge.Session // set once, during the first turn

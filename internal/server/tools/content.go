@@ -161,6 +161,13 @@ func wait(ctx context.Context, e *env, args waitArgs) (reply, error) {
 		Text: args.Text, Selector: args.Selector, URL: args.URL, Gone: args.State == "hidden",
 		Delay: duration(args.MS), Timeout: duration(args.TimeoutMS),
 	})
+	if err == nil {
+		step := a11y.Step{Type: a11y.StepWait, Selector: args.Selector, URL: args.URL, State: args.State, MS: args.MS, TimeoutMS: args.TimeoutMS}
+		if args.Text != "" {
+			step.Text = &args.Text
+		}
+		e.Knowledge.Did(actor.Tab, step)
+	}
 	return dispatch.Value(waitResult{time.Since(began).Milliseconds(), found}), err
 }
 

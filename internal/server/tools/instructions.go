@@ -7,6 +7,7 @@ var advice = []struct{ tool, text string }{
 	{"browser_navigate", "Open a page with browser_navigate."},
 	{"browser_click", "Act on the refs of a snapshot. Actions wait for the page and return what changed, so a new snapshot is seldom needed."},
 	{"browser_act", "browser_act does several steps in one call."},
+	{"browser_run_flow", "If a page's result names flows, see browser_knowledge lookup: one may do your task in one call. Save a task that will recur with save_flow."},
 	{"", "Credentials read [REDACTED]: you can use and replace such fields, but never see, copy or edit their values, so do not try."},
 	{"browser_list_secrets", "To sign in, see browser_list_secrets."},
 	{"browser_click", "Follow a link with a redacted URL by clicking it."},

@@ -25,6 +25,9 @@ func askPerson(ctx context.Context, e *env, args askArgs) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	if done {
+		e.Knowledge.Interrupt("a person did some of the steps")
+	}
 	tab, err := e.Tab(ctx, "")
 	if err != nil {
 		return reply{}, err

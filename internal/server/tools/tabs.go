@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seawall/seawall/a11y"
+	"github.com/seawall/seawall/internal/flow"
 	"github.com/seawall/seawall/internal/jsonsize"
 	"github.com/seawall/seawall/internal/server/dispatch"
 	"github.com/seawall/seawall/tabs"
@@ -66,7 +67,9 @@ func newTab(ctx context.Context, e *env, args urlArgs) (reply, error) {
 	}
 	tab, err := e.Browser.NewTab(ctx)
 	if err == nil && args.URL != "" {
-		err = tab.Navigate(ctx, args.URL)
+		if err = tab.Navigate(ctx, args.URL); err == nil {
+			e.Knowledge.Did(tab, a11y.Step{Type: flow.Navigate, URL: args.URL})
+		}
 	}
 	if err != nil {
 		return reply{}, err
@@ -102,6 +105,7 @@ type navigation struct {
 	FinalURL   string       `json:"final_url"`
 	HTTPStatus int          `json:"http_status"`
 	Events     []tabs.Event `json:"events,omitempty"`
+	Flows      []string     `json:"flows,omitempty"`
 	*snapshotResult
 }
 
@@ -111,16 +115,18 @@ func navigate(ctx context.Context, e *env, args urlArgs) (reply, error) {
 	}
 	tab, err := anyTab(ctx, e)
 	if err == nil {
+		e.Knowledge.Begin(tab)
 		err = tab.Navigate(ctx, args.URL)
 	}
 	if err != nil {
 		return reply{}, err
 	}
-	return describeArrival(ctx, tab, args.Snapshot)
+	e.Knowledge.Did(tab, a11y.Step{Type: flow.Navigate, URL: args.URL})
+	return describeArrival(ctx, e, tab, args.Snapshot)
 }
 
 // describeArrival describes the page that a navigation came to. withSnapshot is true by default.
-func describeArrival(ctx context.Context, tab *tabs.Tab, withSnapshot *bool) (reply, error) {
+func describeArrival(ctx context.Context, e *env, tab *tabs.Tab, withSnapshot *bool) (reply, error) {
 	// The read ends a little before the call must, so that a navigation that worked is not reported as a timeout.
 	deadline, _ := ctx.Deadline()
 	reading, stop := context.WithDeadline(ctx, deadline.Add(-200*time.Millisecond))
@@ -135,8 +141,9 @@ func describeArrival(ctx context.Context, tab *tabs.Tab, withSnapshot *bool) (re
 	if err != nil {
 		return reply{}, err
 	}
+	flows := fitting(e.Knowledge.Arrived(tab, d.URL), defaultBytes/24)
 	return bounded(defaultBytes, func(budget int) (result navigation, err error) {
-		result = navigation{FinalURL: headingOf(d, defaultBytes).URL, HTTPStatus: status, Events: newestEvents(events, defaultBytes/6)}
+		result = navigation{FinalURL: headingOf(d, defaultBytes).URL, HTTPStatus: status, Events: newestEvents(events, defaultBytes/6), Flows: flows}
 		if withSnapshot == nil || *withSnapshot {
 			result.snapshotResult, err = renderSnapshot(d, snapshotView{}, 0, defaultBytes, budget-jsonsize.Of(result))
 		}
@@ -160,7 +167,8 @@ func history(ctx context.Context, e *env, args historyArgs) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return describeArrival(ctx, tab, args.Snapshot)
+	e.Knowledge.Did(tab, a11y.Step{Type: a11y.StepType(args.Action)})
+	return describeArrival(ctx, e, tab, args.Snapshot)
 }
 
 type historyResult struct {

@@ -29,7 +29,7 @@ const (
 func Handlers() map[string]dispatch.Handler {
 	handlers := map[string]dispatch.Handler{}
 	for _, wave := range []map[string]dispatch.Handler{
-		tabsWave, a11yWave, screenshotWave, networkWave, contentWave, actWave, secretsWave, sessionsWave, filesWave, personWave,
+		tabsWave, a11yWave, screenshotWave, networkWave, contentWave, actWave, secretsWave, sessionsWave, knowledgeWave, filesWave, personWave,
 	} {
 		maps.Copy(handlers, wave)
 	}
