@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -96,4 +97,13 @@ func trimmed(list []string) []string {
 		list[i] = strings.TrimSpace(list[i])
 	}
 	return list
+}
+
+// givenFlags returns those that the user has set, on the command line or by a variable, but for some.
+func (a *app) givenFlags(except []string) []*kong.Flag {
+	return slices.DeleteFunc(a.command.Flags(), func(flag *kong.Flag) bool {
+		given := slices.ContainsFunc(a.command.Path, func(part *kong.Path) bool { return part.Flag == flag }) ||
+			slices.ContainsFunc(flag.Envs, func(name string) bool { return os.Getenv(name) != "" })
+		return !given || slices.Contains(except, flag.Name)
+	})
 }

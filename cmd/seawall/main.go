@@ -28,6 +28,9 @@ type cli struct {
 
 	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve MCP over stdio."`
 	Serve     serveCmd     `cmd:"" help:"Serve MCP over Streamable HTTP."`
+	Setup     setupCmd     `cmd:"" help:"Add seawall to an MCP client, or write its agent skill."`
+	Call      callCmd      `cmd:"" help:"Call a tool from a shell, on a session that stays."`
+	Flow      flowCmd      `cmd:"" help:"List, show and replay flows, with no model."`
 	Console   consoleCmd   `cmd:"" help:"Open the console of each server that runs with --console."`
 	HAR       harCmd       `cmd:"" name:"har" help:"Redact, scan and verify HAR files."`
 	Demo      demoCmd      `cmd:"" help:"Sign in to a built-in site, and show what the agent saw."`
@@ -46,6 +49,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	configPath     string
+	command        *kong.Context
 }
 
 // policy is the config file's firewall block.
@@ -69,7 +73,7 @@ func run() int {
 	signal.Ignore(syscall.SIGPIPE)
 
 	var flags cli
-	parser := kong.Must(&flags, kong.Name("seawall"), kong.Vars{"version": "seawall " + version.String()},
+	parser := kong.Must(&flags, kong.Name("seawall"), kong.Help(printHelp), kong.Vars{"version": "seawall " + version.String()},
 		kong.Description("A real browser for AI agents, behind a credential firewall."))
 	args := os.Args[1:]
 	if len(args) == 0 {
@@ -79,7 +83,7 @@ func run() int {
 	if err != nil {
 		return fail(fmt.Errorf("%w; see `seawall --help`", err))
 	}
-	return fail(command.Run(&app{ctx, os.Stdin, os.Stdout, os.Stderr, string(flags.Config)}))
+	return fail(command.Run(&app{ctx, os.Stdin, os.Stdout, os.Stderr, string(flags.Config), command}))
 }
 
 // fail reports an error, through a firewall since it may repeat a flag's value, and returns the exit status.

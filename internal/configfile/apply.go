@@ -67,3 +67,20 @@ func expand(address string) (string, error) {
 	}
 	return expanded.String() + address[done:], nil
 }
+
+// Variables names the environment variables that the file's secrets and URLs are read from.
+func (f *File) Variables() (names []string) {
+	addresses := slices.Collect(maps.Values(f.Network.Proxies))
+	for _, p := range f.Providers {
+		addresses = append(addresses, p.URL)
+	}
+	for _, reference := range variable.FindAllString(strings.Join(addresses, " "), -1) {
+		names = append(names, strings.Trim(reference, "${}"))
+	}
+	for _, s := range f.Secrets {
+		if s.Env != "" {
+			names = append(names, s.Env)
+		}
+	}
+	return names
+}

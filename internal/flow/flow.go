@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/seawall/seawall/a11y"
 	"github.com/seawall/seawall/internal/page/signs"
+	"github.com/seawall/seawall/internal/scrub"
 	"github.com/seawall/seawall/internal/yamlfile"
 )
 
@@ -86,6 +88,9 @@ func (s Step) Moves() bool {
 func Parse(in io.Reader) (*Flow, error) {
 	f := &Flow{}
 	source, err := yamlfile.Decode(in, formatVersion, f)
+	if err == nil {
+		err = source.CheckScalars()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -116,4 +121,15 @@ func (f Flow) Marshal() ([]byte, error) {
 		_, err = Parse(bytes.NewReader(text))
 	}
 	return text, err
+}
+
+// Redact passes every text of the flow through a firewall.
+func (f *Flow) Redact(redact func(string) string) {
+	clean := func(text string) string {
+		if rest := WithoutInputs(text); redact(rest) == rest { // a placeholder may look like a secret, as in ?token={{token}}
+			return text
+		}
+		return redact(text)
+	}
+	scrub.Walker{Clean: clean, Skip: func(v reflect.Value) bool { return v.Type() == reflect.TypeFor[a11y.StepType]() }}.Walk(f)
 }

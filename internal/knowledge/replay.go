@@ -19,9 +19,15 @@ import (
 	"github.com/seawall/seawall/tabs"
 )
 
-// stepTimeout is how long a step waits for what must hold before it, and again for what must hold after it.
-// A variable, so that a test of many stops need not wait for each.
-var stepTimeout = 10 * time.Second
+const defaultTimeout = 10 * time.Second
+
+// timeoutOf is how long a step waits for what must hold before it, and again for what must hold after it.
+func timeoutOf(step flow.Step) time.Duration {
+	if step.TimeoutMS == nil {
+		return defaultTimeout
+	}
+	return time.Duration(*step.TimeoutMS) * time.Millisecond
+}
 
 // Run is how a flow went.
 type Run struct {
@@ -116,7 +122,7 @@ func (p *player) tabFor(ctx context.Context, i int) (*tabs.Tab, error) {
 		if id = tabs.ID("t" + strconv.Itoa(number)); step.Type == flow.Navigate && number > p.browser.Raw.TabsOpened() {
 			return p.tabs().NewTab(ctx)
 		}
-		for deadline := time.Now().Add(stepTimeout); number > p.browser.Raw.TabsOpened() && time.Now().Before(deadline) && ctx.Err() == nil; {
+		for deadline := time.Now().Add(timeoutOf(step)); number > p.browser.Raw.TabsOpened() && time.Now().Before(deadline) && ctx.Err() == nil; {
 			time.Sleep(20 * time.Millisecond)
 		}
 	}
@@ -155,7 +161,7 @@ func (p *player) play(ctx context.Context, i int) error {
 			return fault.New(fault.NavigationFailed, "The site answered with status %d.", status)
 		}
 	} else {
-		if err := r.Await(ctx, stepTimeout, func(now *page.Page) error { return p.ready(ctx, step, now) }); err != nil {
+		if err := r.Await(ctx, timeoutOf(step), func(now *page.Page) error { return p.ready(ctx, step, now) }); err != nil {
 			return err
 		}
 		if err := r.Do(ctx, edge.Convert[act.Step](step.Step).Aimed(step.Target, step.DropOn)); err != nil {
@@ -166,7 +172,7 @@ func (p *player) play(ctx context.Context, i int) error {
 			return err
 		}
 	}
-	err = r.Await(ctx, stepTimeout, func(now *page.Page) error { return p.done(r, i, now) })
+	err = r.Await(ctx, timeoutOf(step), func(now *page.Page) error { return p.done(r, i, now) })
 	if step.After.Closes && r.Tab.Closed() {
 		return nil
 	}
@@ -209,7 +215,7 @@ func (p *player) finish(ctx context.Context) (run Run, err error) {
 	}
 	r := act.NewRunner(p.browser, tab)
 	if err = r.Start(ctx); err == nil {
-		err = r.Await(ctx, stepTimeout, func(now *page.Page) (err error) {
+		err = r.Await(ctx, timeoutOf(p.flow.Steps[len(p.flow.Steps)-1]), func(now *page.Page) (err error) {
 			run.Data, err = extract(ctx, now, p.flow.Extract)
 			return err
 		})

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
 	"github.com/seawall/seawall/internal/redact"
-	"github.com/seawall/seawall/internal/scrub"
 	"github.com/seawall/seawall/internal/sitemap"
 )
 
@@ -149,12 +147,6 @@ func (s *Session) redact(f *flow.Flow) error {
 			return fmt.Errorf("step %d types a secret or a hidden value; use a named secret there, or list the text under inputs", i+1)
 		}
 	}
-	clean := func(text string) string {
-		if rest := flow.WithoutInputs(text); pass.Text(rest) == rest { // a placeholder may look like a secret, as in ?token={{token}}
-			return text
-		}
-		return pass.Text(text)
-	}
-	scrub.Walker{Clean: clean, Skip: func(v reflect.Value) bool { return v.Type() == reflect.TypeFor[a11y.StepType]() }}.Walk(f)
+	f.Redact(pass.Text)
 	return nil
 }

@@ -36,6 +36,20 @@ func (s Source) Line(path string) int {
 	return 1
 }
 
+// CheckScalars refuses a number or a truth value that would read otherwise as a text than it is written, such as 007.
+func (s Source) CheckScalars() error {
+	for _, t := range lexer.Tokenize(string(s)) {
+		var text string
+		switch t.Type {
+		case token.IntegerType, token.OctetIntegerType, token.HexIntegerType, token.BinaryIntegerType, token.FloatType, token.BoolType:
+			if yaml.Unmarshal([]byte(t.Value), &text) == nil && text != t.Value {
+				return fmt.Errorf("line %d: YAML would change how this value is written; put it in quotes", t.Position.Line)
+			}
+		}
+	}
+	return nil
+}
+
 // Decode reads one document of a format's version into a struct. An unknown key is an error.
 func Decode[T any](in io.Reader, version int, into *T) (_ Source, err error) {
 	defer func() {

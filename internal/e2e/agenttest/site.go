@@ -45,6 +45,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.requests = append(s.requests, Request{r.Method, r.URL.Path, r.URL.RawQuery, string(body), r.Header.Clone()})
 	handler := s.routes[r.URL.Path]
+	if handler == nil {
+		handler = s.routes[r.URL.Path[:strings.LastIndex(r.URL.Path, "/")+1]+"*"]
+	}
 	s.mu.Unlock()
 	if handler == nil {
 		handler = Reply("text/html", "<title>Nothing</title>")
@@ -53,7 +56,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	handler(w, r)
 }
 
-// Handle sets a path's handler, and returns the path's URL.
+// Handle sets a path's handler, and returns the path's URL. A last segment of * stands for any.
 func (s *Site) Handle(path string, handler http.HandlerFunc) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -91,8 +91,8 @@ func Describe(ctx context.Context, p *page.Page, n *page.Node, selector string) 
 			twins, d.Needs = left, append(d.Needs, sign)
 		}
 	}
-	if strings.ContainsAny(d.Selector, digits) && d.Name != "" && !slices.Contains(d.Needs, "selector") {
-		d.Selector = "" // a number in it may be another element's tomorrow
+	if positional.MatchString(d.Selector) && d.Name != "" && !slices.Contains(d.Needs, "selector") {
+		d.Selector = "" // its number or position may be another element's tomorrow
 	}
 	if d.Name != "" && !slices.Contains(d.Needs, "class") {
 		d.Class = ""
@@ -112,6 +112,7 @@ const digits = "0123456789"
 
 var (
 	selectorNames = regexp.MustCompile(`[#.][\w\\:-]+`)
+	positional    = regexp.MustCompile(`\d|:(first|last|only)-`)
 	generatedName = regexp.MustCompile(`\d{3}|\d[A-Za-z]+\d|^[:«_]r|^(css|sc|jsx|svelte|emotion|ember|radix|headlessui|mui|ng-tns)[-\d]|[A-Za-z]\d+[A-Za-z]|[a-z][A-Z]{2,}[a-z]`)
 	stateClass    = regexp.MustCompile(`(?i)(^|[-_])(active|selected|focus(ed)?|hover(ed)?|open|visible|show|checked|disabled|current|loading|dirty|empty)$`)
 )
