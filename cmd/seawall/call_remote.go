@@ -19,7 +19,7 @@ import (
 
 // callServer makes the call on a `seawall serve`, where the key's session stays by itself.
 func (c *callCmd) callServer(app *app) error {
-	if given := app.givenFlags(append([]string{"output-dir", "browser"}, callOnly...)); len(given) > 0 {
+	if given := app.givenFlags(append([]string{"output-dir", "browser", "profile-dir"}, callOnly...)); len(given) > 0 {
 		return fmt.Errorf("--%s cannot be combined with --server, whose operator sets it", given[0].Name)
 	}
 	if c.Stop {

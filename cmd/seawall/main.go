@@ -22,14 +22,23 @@ import (
 	"github.com/seawall/seawall/internal/version"
 )
 
-type cli struct {
+type globalFlags struct {
 	Config  pathFlag         `env:"SEAWALL_CONFIG" placeholder:"FILE" help:"The YAML config file."`
 	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// callCLI is the part of cli that `seawall call` needs. It runs once for every step of an agent, and building all commands takes milliseconds.
+type callCLI struct {
+	globalFlags
+	Call callCmd `cmd:"" help:"Call a tool from a shell, on a session that stays."`
+}
+
+type cli struct {
+	callCLI
 
 	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve MCP over stdio."`
 	Serve     serveCmd     `cmd:"" help:"Serve MCP over Streamable HTTP."`
 	Setup     setupCmd     `cmd:"" help:"Add seawall to an MCP client, or write its agent skill."`
-	Call      callCmd      `cmd:"" help:"Call a tool from a shell, on a session that stays."`
 	Flow      flowCmd      `cmd:"" help:"List, show and replay flows, with no model."`
 	Console   consoleCmd   `cmd:"" help:"Open the console of each server that runs with --console."`
 	HAR       harCmd       `cmd:"" name:"har" help:"Redact, scan and verify HAR files."`
@@ -73,7 +82,11 @@ func run() int {
 	signal.Ignore(syscall.SIGPIPE)
 
 	var flags cli
-	parser := kong.Must(&flags, kong.Name("seawall"), kong.Help(printHelp), kong.Vars{"version": "seawall " + version.String()},
+	var grammar any = &flags
+	if len(os.Args) > 1 && os.Args[1] == "call" {
+		grammar = &flags.callCLI
+	}
+	parser := kong.Must(grammar, kong.Name("seawall"), kong.Help(printHelp), kong.Vars{"version": "seawall " + version.String()},
 		kong.Description("A real browser for AI agents, behind a credential firewall."))
 	args := os.Args[1:]
 	if len(args) == 0 {

@@ -60,11 +60,11 @@ type response struct {
 // Session names a background server, which may or may not run.
 type Session struct{ dir, name string }
 
-var nameShape = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,23}$`)
+var nameShape = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // Open returns the session of a name, and makes the private folder for its files.
 func Open(name string) (Session, error) {
-	if !nameShape.MatchString(name) {
+	if len(name) > 24 || !nameShape.MatchString(name) {
 		return Session{}, errors.New("--session takes up to 24 letters, digits, - and _")
 	}
 	dir := filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), os.TempDir()), "seawall-call-"+strconv.Itoa(os.Getuid()))

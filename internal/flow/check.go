@@ -16,10 +16,10 @@ import (
 	"github.com/seawall/seawall/internal/page/signs"
 )
 
-var nameShape = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+var nameShape = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // IsName reports whether a text may name a flow, an input or an extract.
-func IsName(text string) bool { return nameShape.MatchString(text) }
+func IsName(text string) bool { return len(text) <= 64 && nameShape.MatchString(text) }
 
 // NameRule says what IsName accepts.
 const NameRule = "up to 64 letters, digits, - and _"

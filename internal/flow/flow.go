@@ -100,7 +100,7 @@ func Parse(in io.Reader) (*Flow, error) {
 	return f, nil
 }
 
-var plainText = regexp.MustCompile(`^[\pL/][\pL\pN_./-]*( [\pL\pN_./-]+)*$`)
+var plainText = regexp.MustCompile(`^[A-Za-z/][\w./-]*( [\w./-]+)*$`)
 
 // Marshal returns the flow's file. It fails for a flow that Parse would refuse.
 func (f Flow) Marshal() ([]byte, error) {

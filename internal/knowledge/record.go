@@ -80,14 +80,15 @@ func (s *Session) Did(tab *tabs.Tab, step a11y.Step) {
 	s.add(tab.ID(), recorded{Step: flow.Step{Step: step}})
 }
 
-// Arrived notes the redacted address that the last navigation came to, and returns the names of that site's flows.
-func (s *Session) Arrived(tab *tabs.Tab, address string) (flows []string) {
+// Arrived notes the redacted address that the last navigation came to, or that it led to a download. It returns the names of that site's flows.
+func (s *Session) Arrived(tab *tabs.Tab, address string, downloaded bool) (flows []string) {
 	if s == nil {
 		return nil
 	}
 	if steps := s.trail.steps; len(steps) > 0 && steps[len(steps)-1].Moves() {
-		after := &steps[len(steps)-1].After
-		if after.URL = address; tab.Status() >= 400 {
+		if after := &steps[len(steps)-1].After; downloaded {
+			after.Download = true
+		} else if after.URL = address; tab.Status() >= 400 {
 			after.Status = tab.Status()
 		}
 	}

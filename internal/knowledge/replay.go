@@ -156,8 +156,12 @@ func (p *player) play(ctx context.Context, i int) error {
 		p.collectFiles()
 	}()
 	if step.Moves() {
-		p.Arrived(tab, r.Page.URL)
-		if status := tab.Status(); status >= 400 && status != step.After.Status {
+		downloaded := p.collectFiles()
+		p.Arrived(tab, r.Page.URL, downloaded)
+		if step.After.Download && !downloaded {
+			return fault.New(fault.NotApplied, "The step should have led to a download, and did not.")
+		}
+		if status := tab.Status(); status >= 400 && status != step.After.Status && !downloaded {
 			return fault.New(fault.NavigationFailed, "The site answered with status %d.", status)
 		}
 	} else {
@@ -199,12 +203,16 @@ func (p *player) move(ctx context.Context, tab *tabs.Tab, step flow.Step) error 
 	return err
 }
 
-func (p *player) collectFiles() {
+// collectFiles notes the names of new downloads, and reports whether there are any.
+func (p *player) collectFiles() (found bool) {
 	for _, event := range p.browser.Raw.TakeUnreported().Redacted() {
-		if event.Kind == browser.KindDownload && event.File != "" && !slices.Contains(p.files, event.File) {
-			p.files = append(p.files, event.File)
+		if event.Kind == browser.KindDownload && event.File != "" {
+			if found = true; !slices.Contains(p.files, event.File) {
+				p.files = append(p.files, event.File)
+			}
 		}
 	}
+	return found
 }
 
 // finish reads the page at the end.

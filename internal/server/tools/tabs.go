@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/seawall/seawall/a11y"
@@ -141,7 +142,8 @@ func describeArrival(ctx context.Context, e *env, tab *tabs.Tab, withSnapshot *b
 	if err != nil {
 		return reply{}, err
 	}
-	flows := fitting(e.Knowledge.Arrived(tab, d.URL), defaultBytes/24)
+	downloaded := slices.ContainsFunc(events, func(e tabs.Event) bool { return e.Kind == tabs.EventDownload })
+	flows := fitting(e.Knowledge.Arrived(tab, d.URL, downloaded), defaultBytes/24)
 	return bounded(defaultBytes, func(budget int) (result navigation, err error) {
 		result = navigation{FinalURL: headingOf(d, defaultBytes).URL, HTTPStatus: status, Events: newestEvents(events, defaultBytes/6), Flows: flows}
 		if withSnapshot == nil || *withSnapshot {

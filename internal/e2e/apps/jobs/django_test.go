@@ -22,21 +22,23 @@ func TestDjango(t *testing.T) {
 			return func() string { return strings.Join(s.app.SQLite(host.DjangoDatabase, sql), ",") }
 		}
 		s.app.SQLite(host.DjangoDatabase, `WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)
-			INSERT INTO fleet_port (name) SELECT 'Jetty ' || i FROM n UNION ALL VALUES ('Tromsø'), ('Old pier'), ('Old dock')`)
+			INSERT INTO fleet_port (name) SELECT 'Jetty ' || i FROM n UNION ALL VALUES ('Tromsø'), ('Old pier'), ('Old dock'), ('New pier'), ('New dock')`)
 
 		s.do("add a record with an autocomplete and inline forms", func(j *job) {
 			j.open("/admin/fleet/ship/add/")
-			j.Do(agent.Fill("#id_name", "Nordlys"), agent.Select("#id_home_port", "Tromsø"), agent.Fill("#id_sailor_set-0-name", "Grace"),
+			ship, port := j.input("ship", "Nordlys", "Polarlys"), j.input("port", "Tromsø", "Jetty 57")
+			j.Do(agent.Fill("#id_name", ship), agent.Select("#id_home_port", port), agent.Fill("#id_sailor_set-0-name", "Grace"),
 				agent.Click("label=Add another Sailor"), agent.Fill("#id_sailor_set-1-name", "Edsger"), agent.Click("input[name=_save]"))
-			j.stored("Nordlys|Tromsø|Grace,Nordlys|Tromsø|Edsger", query(
+			j.stored(fmt.Sprintf("%[1]s|%[2]s|Grace,%[1]s|%[2]s|Edsger", ship, port), query(
 				"SELECT s.name, p.name, c.name FROM fleet_ship s JOIN fleet_port p ON p.id = home_port_id JOIN fleet_sailor c ON ship_id = s.id ORDER BY c.id"))
 		})
 
 		s.do("search a list and delete the matches", func(j *job) {
 			j.open("/admin/fleet/port/")
-			j.Do(agent.Fill("#searchbar", "Old").ThenEnter(), agent.Check("#action-toggle"), agent.Select("select[name=action]", "Delete selected ports"),
+			search := j.input("search", "Old", "New")
+			j.Do(agent.Fill("#searchbar", search).ThenEnter(), agent.Check("#action-toggle"), agent.Select("select[name=action]", "Delete selected ports"),
 				agent.Click("label=Go"), agent.Click("#content input[type=submit]"))
-			j.stored("61|0", query("SELECT count(*), sum(name LIKE 'Old%') FROM fleet_port"))
+			j.stored("63|0", query("SELECT count(*), sum(name LIKE '"+search+"%') FROM fleet_port"))
 		})
 
 		store := filepath.Join(s.t.TempDir(), "password.txt")
@@ -46,6 +48,7 @@ func TestDjango(t *testing.T) {
 			j.Do(agent.FillSecret("#id_old_password", agent.SignInSecret(j.app)), agent.FillSecret("#id_new_password1", "new_password"),
 				agent.FillSecret("#id_new_password2", "new_password").ThenEnter(), agent.Click("label=Log out"), agent.Click("label=Log in again"),
 				agent.Fill("#id_username", host.User), agent.FillSecret("#id_password", "new_password").ThenEnter(), agent.WaitFor("#user-tools"))
+			j.finish()
 			password, err := os.ReadFile(store)
 			require.NoError(j, err)
 			assert.Equal(j, "True", host.DjangoShell(j.app, fmt.Sprintf(

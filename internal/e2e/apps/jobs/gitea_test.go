@@ -26,20 +26,22 @@ func TestGitea(t *testing.T) {
 
 		s.do("file an issue with a label", func(j *job) {
 			j.open("/ada/charts/issues/new")
-			j.Do(agent.Fill("#issue_title", "Tides are an hour off"), agent.Fill("textarea[name=content]", "Since Sunday:\n\n- Oslo\n- Bergen"),
+			title := j.input("title", "Tides are an hour off", "The chart is torn")
+			j.Do(agent.Fill("#issue_title", title), agent.Fill("textarea[name=content]", "Since Sunday:\n\n- Oslo\n- Bergen"),
 				agent.Click(`.issue-sidebar-combo:has([name=label_ids]) .dropdown`), agent.Click(`.issue-sidebar-combo:has([name=label_ids]) .menu a[data-value="1"]`),
 				agent.Click("#issue_title"), agent.Click("label=Create Issue"))
-			j.stored(`["Tides are an hour off","Since Sunday:\n\n- Oslo\n- Bergen",["bug"]]`, func() string {
+			j.stored(`["`+title+`","Since Sunday:\n\n- Oslo\n- Bergen",["bug"]]`, func() string {
 				return strings.ReplaceAll(j.app.API(http.MethodGet, "/api/v1/repos/ada/charts/issues", "", admin).Get("0.[title,body,labels.#.name]").Raw, `\r`, "")
 			})
 		})
 
 		s.do("write a file in the code editor and commit it", func(j *job) {
-			const code = "def tide(hour):\n    if hour > 12:\n        return (\"low\", [1, 2])\n    return \"high\"\n"
+			code := j.input("code", "def tide(hour):\n    if hour > 12:\n        return (\"low\", [1, 2])\n    return \"high\"\n", "def moon():\n    return {}\n")
+			file := j.input("file", "tide.py", "moon.py")
 			j.open("/ada/charts/_new/main/")
-			j.Do(agent.Fill("#file-name", "tide.py"), agent.WaitFor(".monaco-editor .view-lines"), agent.Fill(".monaco-editor .view-lines", code), agent.Click("#commit-button"))
+			j.Do(agent.Fill("#file-name", file), agent.WaitFor(".monaco-editor .view-lines"), agent.Fill(".monaco-editor .view-lines", code), agent.Click("#commit-button"))
 			j.stored(strings.TrimSpace(code), func() string {
-				_, text := j.app.Request(http.MethodGet, "/api/v1/repos/ada/charts/raw/tide.py", "", admin)
+				_, text := j.app.Request(http.MethodGet, "/api/v1/repos/ada/charts/raw/"+file, "", admin)
 				return strings.TrimSpace(text)
 			})
 		})
@@ -61,8 +63,12 @@ func TestGitea(t *testing.T) {
 		entry := fmt.Sprintf("{from: [%q], origins: [%q], kind: password, store: {file: %q}}", s.app.URL, nodeRED.URL, store)
 		s.doWith("make a token and move it to Node-RED", agent.Options{Apps: []*host.App{nodeRED}, Secrets: map[string]string{"token": entry}}, func(j *job) {
 			j.open("/user/settings/applications")
-			j.Do(agent.Fill("#name", "node-red"), agent.Check(`input[value="read:user"]`), agent.Click("label=Generate Token"), agent.KeepSecret(".flash-info", "token"))
-			nodeREDSignIn(&job{j.T, j.Agent, nodeRED})
+			j.Do(agent.Fill("#name", j.input("name", "node-red", "flows")), agent.Check(`input[value="read:user"]`), agent.Click("label=Generate Token"), agent.KeepSecret(".flash-info", "token"))
+			if editor := j.input("editor", nodeRED.URL+"/", nodeRED.URL+"/"); !j.flow.pending {
+				j.Call("browser_tab_new", `{"url":%q}`, editor)
+			}
+			j.Do(agent.WaitFor("#node-dialog-login-password"), agent.Fill("#node-dialog-login-username", host.User),
+				agent.FillSecret("#node-dialog-login-password", agent.SignInSecret(nodeRED)).ThenEnter())
 			j.Do(agent.WaitFor("#call"), agent.DoubleClick("#call"), agent.Check("#node-input-useAuth"), agent.Select("#node-input-authType-select", "bearer"),
 				agent.FillSecret("#node-input-password", "token"))
 			j.Do(deploy...)

@@ -4,6 +4,7 @@ package jobs
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,9 +25,10 @@ func TestLibreOffice(t *testing.T) {
 			host.Convert(s.app, c.source, c.format)
 			s.do("read "+c.file, func(j *job) {
 				var text string
-				if opened := j.open("/" + c.file); opened.Get("events").Exists() {
+				if opened := j.open("/" + c.file); !strings.HasSuffix(c.file, ".pdf") {
 					text = j.downloaded(opened, "")
 				} else {
+					j.finish()
 					text = j.Call("browser_page_content", `{}`).Get("content").Str
 				}
 				for _, kept := range []string{"1284.5", "shop", "wiki", "Password"} {

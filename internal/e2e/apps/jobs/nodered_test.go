@@ -32,12 +32,15 @@ func TestNodeRED(t *testing.T) {
 			{"id":"answer","z":"tab","type":"http response","x":520,"y":80,"wires":[]}`)
 		s.do("add, wire, edit and deploy a node", func(j *job) {
 			const added = ".red-ui-flow-node-group:not(#ask):not(#answer)"
+			const code = "if (msg.req) {\n    msg.payload = '%s';\n}\nreturn msg;"
+			typed := j.input("code", fmt.Sprintf(code, "high tide"), fmt.Sprintf(code, "low tide"))
+			j.open("/")
 			j.Do(agent.WaitFor("#ask"), agent.Drag(".red-ui-palette-node[data-palette-type=function]", "#ask", 180, 120),
 				agent.Drag("#ask .red-ui-flow-port-output", added+" .red-ui-flow-port-input", 0, 0),
 				agent.Drag(added+" .red-ui-flow-port-output", "#answer .red-ui-flow-port-input", 0, 0), agent.DoubleClick(added),
-				agent.Fill("#node-input-func-editor", "if (msg.req) {\n    msg.payload = 'high tide';\n}\nreturn msg;"))
+				agent.Fill("#node-input-func-editor", typed))
 			j.Do(deploy...)
-			j.stored("high tide", func() string {
+			j.stored(strings.Split(typed, "'")[1], func() string {
 				_, answer := j.app.Request(http.MethodGet, "/tide", "")
 				return answer
 			})
@@ -47,9 +50,11 @@ func TestNodeRED(t *testing.T) {
 		code := "const password = '" + secret + "';\nmsg.retries = 3;\nreturn msg;"
 		setFlows(s.app, fmt.Sprintf(`{"id":"sign","z":"tab","type":"function","name":"Sign","x":200,"y":100,"outputs":1,"wires":[],"func":%q}`, code))
 		s.do("change code beside a password", func(j *job) {
-			j.Do(agent.WaitFor("#sign"), agent.DoubleClick("#sign"), agent.WaitForText("retries"), agent.Replace("#node-input-func-editor", "retries = 3", "retries = 5"))
+			retries := j.input("retries", "retries = 5", "retries = 9")
+			j.open("/")
+			j.Do(agent.WaitFor("#sign"), agent.DoubleClick("#sign"), agent.WaitForText("retries"), agent.Replace("#node-input-func-editor", "retries = 3", retries))
 			j.Do(deploy...)
-			j.stored(strings.Replace(code, "= 3", "= 5", 1), flows(j.app, `#(id=="sign").func`))
+			j.stored(strings.Replace(code, "retries = 3", retries, 1), flows(j.app, `#(id=="sign").func`))
 			j.neverHeard(secret)
 		})
 	})

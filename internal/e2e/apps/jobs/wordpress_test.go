@@ -25,33 +25,37 @@ func TestWordPress(t *testing.T) {
 
 		s.do("write and publish a post with blocks", func(j *job) {
 			j.open("/wp-admin/post-new.php")
-			j.Do(agent.Fill("label=Add title", "Spring tides"), agent.Press("Enter"),
+			title := j.input("title", "Spring tides", "Neap tides")
+			j.Do(agent.Fill("label=Add title", title), agent.Press("Enter"),
 				agent.Keys("High water comes early.\n## Times\n- Monday\nFriday"),
 				agent.Click(".editor-post-publish-panel__toggle"), agent.Click(".editor-post-publish-button"), agent.WaitForText("is now live"))
-			j.stored("publish", post("post_status", "post_title = 'Spring tides'"))
+			j.stored("publish", post("post_status", "post_title = '"+title+"'"))
 			assert.Regexp(j, `(?s)wp:paragraph.*<p>High water comes early.</p>.*wp:heading.*>Times</h2>.*wp:list.*<li>Monday</li>.*<li>Friday</li>`,
-				post("post_content", "post_title = 'Spring tides'")())
+				post("post_content", "post_title = '"+title+"'")())
 		})
 
 		s.do("change one word of a post", func(j *job) {
 			before := post("post_content", "ID = 1")()
 			j.open("/wp-admin/post.php?post=1&action=edit")
 			j.Do(agent.WaitFor(".wp-block-paragraph"))
-			j.Do(agent.Replace(j.find("This is your first post"), "first", "oldest"), agent.Click("label=Update"), agent.WaitForText("Post updated"))
-			j.stored(strings.Replace(before, "first", "oldest", 1), post("post_content", "ID = 1"))
+			word := j.input("word", "oldest", "best")
+			j.Do(agent.Replace(j.find("This is your first post"), "first", word), agent.Click("label=Update"), agent.WaitForText("Post updated"))
+			j.stored(strings.Replace(before, "first", word, 1), post("post_content", "ID = 1"))
 		})
 
 		s.do("retitle a post with a control that appears on hover", func(j *job) {
 			j.open("/wp-admin/edit.php")
-			j.Do(agent.Click("#post-1 button.editinline"), agent.Fill("#edit-1 input[name=post_title]", "Ahoy world"), agent.Click("#edit-1 button.save"))
-			j.stored("Ahoy world", post("post_title", "ID = 1"))
+			title := j.input("title", "Ahoy world", "Land ahead")
+			j.Do(agent.Click("#post-1 button.editinline"), agent.Fill("#edit-1 input[name=post_title]", title), agent.Click("#edit-1 button.save"))
+			j.stored(title, post("post_title", "ID = 1"))
 		})
 
 		s.do("change the site's settings", func(j *job) {
 			j.open("/wp-admin/options-general.php")
-			j.Do(agent.Fill("label=Tagline", "News from the quay"), agent.Select("label=Timezone", "Oslo"), agent.Check("#users_can_register"),
+			tagline, town := j.input("tagline", "News from the quay", "All at sea"), j.input("town", "Oslo", "Lisbon")
+			j.Do(agent.Fill("label=Tagline", tagline), agent.Select("label=Timezone", town), agent.Check("#users_can_register"),
 				agent.Click("label=Save Changes"))
-			j.stored("News from the quay,Europe/Oslo,1", func() string {
+			j.stored(tagline+",Europe/"+town+",1", func() string {
 				return strings.Join(j.app.MariaDB("SELECT option_value FROM wp_options "+
 					"WHERE option_name IN ('blogdescription', 'timezone_string', 'users_can_register') ORDER BY option_name"), ",")
 			})
