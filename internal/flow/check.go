@@ -47,7 +47,7 @@ func (f *Flow) check() (path string, err error) {
 	for i := range f.Steps {
 		step := &f.Steps[i]
 		err := step.check()
-		for _, text := range append(step.texts(), &step.URL) {
+		for _, text := range append(step.texts(), &step.URL, &step.Before.URL, &step.After.URL) {
 			err = cmp.Or(err, f.checkPlaceholders(*text))
 		}
 		if err != nil {

@@ -54,7 +54,7 @@ type Step struct {
 	After  After  `yaml:"after,omitempty,flow"`
 }
 
-// Before is what must hold for a step to begin. In a URL, * stands for one segment of the path.
+// Before is what must hold for a step to begin. In a URL, * stands for one segment of the path, and an input at its start for that input's origin.
 type Before struct {
 	URL string `yaml:"url,omitempty"`
 }
@@ -116,7 +116,8 @@ func (f Flow) Marshal() ([]byte, error) {
 		}
 		return []byte(strconv.Quote(text)), nil
 	})
-	text, err := yaml.MarshalWithOptions(f, quoted, yaml.IndentSequence(true))
+	short := yaml.CustomMarshaler(func(number float64) ([]byte, error) { return strconv.AppendFloat(nil, number, 'f', -1, 64), nil })
+	text, err := yaml.MarshalWithOptions(f, quoted, short, yaml.IndentSequence(true))
 	if err == nil {
 		_, err = Parse(bytes.NewReader(text))
 	}

@@ -79,15 +79,16 @@ func (f *Flow) Fill(inputs []Input) error {
 		for _, text := range step.texts() {
 			*text = fill(*text, plain)
 		}
-		path, query, hasQuery := strings.Cut(step.URL, "?")
-		if placeholder.FindString(step.URL) == step.URL { // the input is the whole address
-			step.URL = fill(step.URL, plain)
-			continue
+		step.Before.URL, step.After.URL = fill(step.Before.URL, page.OriginOf), fill(step.After.URL, page.OriginOf)
+		var start string // an input that is the whole address, or its origin
+		if found := placeholder.FindString(step.URL); strings.HasPrefix(step.URL, found) {
+			start, step.URL = fill(found, plain), step.URL[len(found):]
 		}
+		path, query, hasQuery := strings.Cut(step.URL, "?")
 		if step.URL = fill(path, url.PathEscape); dotSegment.MatchString(step.URL) && !dotSegment.MatchString(path) {
 			return errors.New("an input that is part of a URL's path cannot be . or ..")
 		}
-		if hasQuery {
+		if step.URL = start + step.URL; hasQuery {
 			step.URL += "?" + fill(query, url.QueryEscape)
 		}
 	}
@@ -130,7 +131,7 @@ func (f *Flow) Parameterize(inputs []Input) error {
 	}
 	for i := range f.Steps {
 		step := &f.Steps[i]
-		for _, text := range append(step.texts(), &step.URL) {
+		for _, text := range append(step.texts(), &step.URL, &step.Before.URL, &step.After.URL) {
 			*text = strings.ReplaceAll(*text, "{{", escapedBraces)
 		}
 		for _, text := range step.Entered() {
@@ -147,6 +148,13 @@ func (f *Flow) Parameterize(inputs []Input) error {
 			first = -1
 		}
 		mentioned := false
+		for i := range f.Steps {
+			for _, pattern := range []*string{&f.Steps[i].Before.URL, &f.Steps[i].After.URL} {
+				if origin := page.OriginOf(in.Value); origin != "" && origin == page.OriginOf(*pattern) {
+					*pattern = in.placeholder() + strings.TrimPrefix(*pattern, origin)
+				}
+			}
+		}
 		for i := first + 1; i < len(f.Steps); i++ {
 			mentioned = f.Steps[i].mention(in, entered) || mentioned
 		}
@@ -168,7 +176,7 @@ func parameterizeURL(address string, equal func(value, otherwise string) string)
 			return part
 		})
 	}
-	if address = origin + replace(path, url.PathUnescape); hasQuery {
+	if address = equal(origin, origin) + replace(path, url.PathUnescape); hasQuery {
 		address += "?" + replace(query, url.QueryUnescape)
 	}
 	return address

@@ -30,7 +30,8 @@ func (r *Runner) on(ctx context.Context, s Step, do func(n *page.Node, try int) 
 			return err
 		}
 		r.acted, r.target = browser.Of(n.Doc), n
-		if s.isOwn {
+		// A step may change the page on its way, as a click opens a cell for editing. A replay starts from the page before.
+		if first := r.subject.target; s.isOwn && (first == nil || first.ID() != n.ID() || first.Doc.Live != n.Doc.Live) {
 			r.subject = subject{page: r.Page, target: n}
 		}
 		n.NoteAction(r.Tab.Session().Engine())
