@@ -1,6 +1,7 @@
 // Package har redacts HTTP Archives (HAR 1.1 and 1.2) from any exporter, and
 // gives a reviewer proof: a report to read, and a manifest that ties the file
 // to it. It needs no browser. Start with [Redact]; [Scan] and [Verify] check a file.
+// For a reviewer there are [Remaining], [StartReview] and [Sign].
 //
 // A file is streamed twice, first to learn its secrets and then to replace
 // them, so a token is also gone from entries that come before the one that
@@ -9,6 +10,7 @@
 package har
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -32,15 +34,22 @@ type Options struct {
 	// Pseudonyms gives equal secrets the same "[REDACTED:n]". They are numbered
 	// in the order met, so a number says nothing about its secret.
 	Pseudonyms bool
+	// Decisions, if not nil, are applied, with the options that they were made under. Those on a name, a host or a
+	// kind of body hold for any file, and the others only for the one that was reviewed.
+	Decisions *Decisions
 	// Progress, if not nil, is told how many bytes have been read of how many,
 	// over both passes. The total is 0 while it is not known. Calls never overlap.
 	Progress func(done, total int64)
 }
 
 func (o Options) job() (harfile.Job, error) {
-	engine, err := redact.New(redact.Policy(o.Policy))
-	options := harfile.Options{KeepBinary: o.KeepBinary, DropBodies: o.DropBodies, Pseudonyms: o.Pseudonyms}
-	return harfile.Job{Engine: engine, Options: options, Progress: o.Progress}, err
+	job, err := harfile.NewJob(redact.Policy(o.Policy), o.inner(), cmp.Or(o.Decisions, &Decisions{}).inner)
+	job.Progress = o.Progress
+	return job, err
+}
+
+func (o Options) inner() harfile.Options {
+	return harfile.Options{KeepBinary: o.KeepBinary, DropBodies: o.DropBodies, Pseudonyms: o.Pseudonyms}
 }
 
 // Redact reads a HAR from src and writes it to dst without its secrets, as
@@ -132,7 +141,20 @@ func ReadManifest(r io.Reader) (*Manifest, error) {
 
 // Verify is [Verify] against the manifest as it was read, whatever has since been done to m's fields.
 func (m *Manifest) Verify(ctx context.Context, src io.Reader) (*Result, error) {
-	return export(m.inner.Verify(ctx, src))
+	return m.VerifyWith(ctx, src, VerifyOptions{})
+}
+
+// VerifyOptions add to a verification.
+type VerifyOptions struct {
+	// Policy, if not nil, is one under which the file must scan clean too.
+	Policy *firewall.Policy
+	// Progress is as in [Options].
+	Progress func(done, total int64)
+}
+
+// VerifyWith is [Manifest.Verify] with options.
+func (m *Manifest) VerifyWith(ctx context.Context, src io.Reader, opts VerifyOptions) (*Result, error) {
+	return export(m.inner.Verify(ctx, src, (*redact.Policy)(opts.Policy), opts.Progress))
 }
 
 // InputError says why the input is not a usable HAR, and where. It quotes

@@ -24,6 +24,10 @@ type Result struct {
 	NotInspected []Body
 	// Hosts are the servers contacted, the busiest first.
 	Hosts []Host
+	// Overruled are the places at which a reviewer's decision kept what would be redacted.
+	Overruled []Finding
+	// Dropped counts the entries that decisions took out, and SkippedDecisions those that are about another recording.
+	Dropped, SkippedDecisions int
 	// Truncated is set if one of the lists stopped at [MaxListed] items.
 	Truncated bool
 	// SHA256 is the hash of the redacted file, in hex. It is empty after a scan.
@@ -101,14 +105,17 @@ func export(r *harfile.Result, err error) (*Result, error) {
 	counts.ByKind = maps.Clone(counts.ByKind)
 	body := func(b harfile.Body) Body { return Body(b) }
 	return &Result{
-		Counts:       counts,
-		Findings:     convert(r.Findings, func(f harfile.Finding) Finding { return Finding(f) }),
-		Withheld:     convert(r.Withheld, body),
-		NotInspected: convert(r.NotInspected, body),
-		Hosts:        convert(r.Hosts, func(h harfile.Host) Host { return Host(h) }),
-		Truncated:    r.Truncated,
-		SHA256:       r.SHA256,
-		inner:        r,
+		Counts:           counts,
+		Findings:         convert(r.Findings, func(f harfile.Finding) Finding { return Finding(f) }),
+		Withheld:         convert(r.Withheld, body),
+		NotInspected:     convert(r.NotInspected, body),
+		Hosts:            convert(r.Hosts, func(h harfile.Host) Host { return Host(h) }),
+		Overruled:        convert(r.Overruled, func(f harfile.Finding) Finding { return Finding(f) }),
+		Dropped:          r.Dropped,
+		SkippedDecisions: r.Skipped,
+		Truncated:        r.Truncated || r.MoreOverruled,
+		SHA256:           r.SHA256,
+		inner:            r,
 	}, err
 }
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh browser|headless-shell|npm|ocr|poppler|xvfb|cc|ps|zip ...
+# Usage: need.sh browser|headless-shell|npm|ocr|poppler|xvfb|cc|ps|zip|ssh ...
 # Installs what is missing through the system's package manager, or prints the one command that does.
 set -eu
 
@@ -44,6 +44,7 @@ for need in "$@"; do
 	cc) has cc || missing="$missing $cc" ;;
 	ps) has ps || missing="$missing${ps:+ $ps}" ;;
 	zip) has zip || missing="$missing zip" ;;
+	ssh) has ssh-keygen || missing="$missing openssh-client" ;;
 	*) echo "need.sh: unknown need $need" >&2 && exit 2 ;;
 	esac
 done

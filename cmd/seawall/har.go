@@ -8,71 +8,107 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/seawall/seawall/har"
 	"github.com/seawall/seawall/internal/fault"
+	"github.com/seawall/seawall/internal/harfile"
 	"github.com/seawall/seawall/internal/humanize"
 )
 
 type harCmd struct {
 	Redact harRedactCmd `cmd:"" help:"Redact a HAR from any exporter."`
 	Scan   harScanCmd   `cmd:"" help:"List where credentials are in a HAR, never what they are. Exits 1 if there are any."`
+	Review harReviewCmd `cmd:"" help:"Go through a HAR on a local page, decide what goes, and export it."`
+	Sign   harSignCmd   `cmd:"" help:"Sign a manifest with an SSH key."`
 	Verify harVerifyCmd `cmd:"" help:"Check that a HAR is the one that was reviewed, and scans clean. Exits 1 if not."`
 }
 
 // harInput holds what redact and scan have in common.
 type harInput struct {
 	In           string `arg:"" help:"The HAR file, or - for standard input."`
-	PersonalData bool   `help:"Also treat email addresses, phone numbers, IBANs and IP addresses as secrets."`
+	PersonalData bool   `help:"Also treat personal data as secrets: names, birth dates, addresses, id numbers, email and IP addresses."`
 	Strict       bool   `env:"SEAWALL_STRICT" help:"Also hide every other value of 16 characters or more that looks generated, as [HIDDEN:n]."`
 }
 
-// run opens the input, and hands it to do with the options of the configured policy.
-func (h harInput) run(app *app, do func(har.Options, io.Reader) (*har.Result, error)) (*har.Result, error) {
-	policy, err := app.policy()
-	if err != nil {
-		return nil, err
+// options returns those of the configured policy and the flags. Call done when the work is over.
+func (h harInput) options(app *app) (options har.Options, done func(), err error) {
+	if options.Policy, err = app.policy(); err != nil {
+		return options, nil, err
 	}
-	policy.PersonalData = policy.PersonalData || h.PersonalData
-	policy.Strict = policy.Strict || h.Strict
+	options.Policy.PersonalData = options.Policy.PersonalData || h.PersonalData
+	options.Policy.Strict = options.Policy.Strict || h.Strict
+	options.Progress, done = showProgress(app.stderr)
+	return options, done, nil
+}
+
+// run opens the input, and hands it to do with the options and any decisions.
+func (h harInput) run(app *app, decisions string, do func(har.Options, io.Reader) error) error {
+	options, done, err := h.options(app)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if decisions != "" {
+		if options.Decisions, err = readFileAs(decisions, har.ReadDecisions); err != nil {
+			return err
+		}
+	}
 	in, err := openHARInput(app, h.In)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer in.Close()
-
 	// Garbage may reach a quarter of the heap. Streaming keeps that so small that the collector
 	// would run all the time, so pages that are never touched raise its threshold by 20 MiB.
 	debug.SetGCPercent(25)
 	ballast := make([]byte, 80<<20)
 	defer runtime.KeepAlive(ballast)
+	return h.named(do(options, in))
+}
 
-	options := har.Options{Policy: policy}
-	if onTerminal(app.stderr) {
-		bar := &harProgress{out: app.stderr}
-		defer bar.clear()
-		options.Progress = bar.update
-	}
-	result, err := do(options, in)
+// named adds the input's name to an error about its content.
+func (h harInput) named(err error) error {
 	if _, bad := errors.AsType[*har.InputError](err); bad {
-		err = fmt.Errorf("%s: %w", harInputName(h.In), err)
+		return fmt.Errorf("%s: %w", harInputName(h.In), err)
 	}
-	return result, err
+	return err
+}
+
+func readFileAs[T any](path string, read func(io.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return value, err
+	}
+	defer file.Close()
+	if value, err = read(file); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return value, err
+}
+
+// harBodyFlags are those of the commands that write a HAR.
+type harBodyFlags struct {
+	KeepBinary bool `xor:"bodies" help:"Keep binary bodies, which cannot be inspected."`
+	DropBodies bool `xor:"bodies" help:"Withhold every body and WebSocket message."`
+	Pseudonyms bool `help:"Give equal secrets the same [REDACTED:n]."`
 }
 
 type harRedactCmd struct {
 	harInput
-	Output     string `short:"o" placeholder:"OUT" help:"Where to write the redacted HAR; it may be IN. The default is standard output."`
-	Report     string `placeholder:"R.html" help:"Also write a report for a reviewer."`
-	Manifest   string `placeholder:"M.json" help:"Also write a manifest for 'seawall har verify'."`
-	KeepBinary bool   `xor:"bodies" help:"Keep binary bodies, which cannot be inspected."`
-	DropBodies bool   `xor:"bodies" help:"Withhold every body and WebSocket message."`
-	Pseudonyms bool   `help:"Give equal secrets the same [REDACTED:n]."`
+	Output    string `short:"o" placeholder:"OUT" help:"Where to write the redacted HAR; it may be IN. The default is standard output."`
+	Report    string `placeholder:"R.html" help:"Also write a report for a reviewer."`
+	Manifest  string `placeholder:"M.json" help:"Also write a manifest for 'seawall har verify'."`
+	Decisions string `placeholder:"FILE" help:"Apply what was decided in 'seawall har review'."`
+	harBodyFlags
 }
 
 func (c *harRedactCmd) Run(app *app) error {
 	if c.Report == "-" || c.Manifest == "-" {
 		return errors.New("--report and --manifest take a file's name, not -")
+	}
+	if c.Decisions != "" && slices.ContainsFunc([]string{c.Output, c.Report, c.Manifest}, func(path string) bool { return harfile.SamePath(path, c.Decisions) }) {
+		return errors.New("an output would overwrite the decisions; give it a name of its own")
 	}
 	paths := har.Files{HAR: followLink(c.Output), Report: followLink(c.Report), Manifest: followLink(c.Manifest)}
 	stdout := app.stdout
@@ -82,12 +118,14 @@ func (c *harRedactCmd) Run(app *app) error {
 	case os.DevNull:
 		paths.HAR, stdout = "", io.Discard
 	}
-	result, err := c.run(app, func(options har.Options, in io.Reader) (*har.Result, error) {
+	var result *har.Result
+	err := c.run(app, c.Decisions, func(options har.Options, in io.Reader) (err error) {
 		options.KeepBinary, options.DropBodies, options.Pseudonyms = c.KeepBinary, c.DropBodies, c.Pseudonyms
 		if paths.HAR == "" && onTerminal(stdout) {
 			options.Progress = nil // the bar would be drawn over the HAR
 		}
-		return har.Save(app.ctx, stdout, in, paths, options)
+		result, err = har.Save(app.ctx, stdout, in, paths, options)
+		return err
 	})
 	if err != nil {
 		return err
@@ -98,12 +136,19 @@ func (c *harRedactCmd) Run(app *app) error {
 
 type harScanCmd struct {
 	harInput
-	JSON bool `name:"json" help:"Print JSON."`
+	Remaining bool   `help:"List what redaction would leave that a reviewer should look at, the most suspect first."`
+	Decisions string `placeholder:"FILE" help:"Apply what was decided in 'seawall har review'."`
+	JSON      bool   `name:"json" help:"Print JSON."`
 }
 
 func (c *harScanCmd) Run(app *app) error {
-	result, err := c.run(app, func(options har.Options, in io.Reader) (*har.Result, error) {
-		return har.Scan(app.ctx, in, options)
+	if c.Remaining {
+		return c.listRemaining(app)
+	}
+	var result *har.Result
+	err := c.run(app, c.Decisions, func(options har.Options, in io.Reader) (err error) {
+		result, err = har.Scan(app.ctx, in, options)
+		return err
 	})
 	if err != nil {
 		return err
@@ -122,40 +167,6 @@ func (c *harScanCmd) Run(app *app) error {
 		return errFindings
 	}
 	return nil
-}
-
-type harVerifyCmd struct {
-	HAR      string `arg:"" name:"har" help:"The redacted HAR, or - for standard input."`
-	Manifest string `required:"" placeholder:"M.json" help:"The manifest that 'seawall har redact' wrote."`
-}
-
-func (c *harVerifyCmd) Run(app *app) error {
-	file, err := os.Open(c.Manifest)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	manifest, err := har.ReadManifest(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.Manifest, err)
-	}
-	in, err := openHARInput(app, c.HAR)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-
-	result, err := manifest.Verify(app.ctx, in)
-	if errors.Is(err, har.ErrNotVerified) {
-		if result != nil {
-			_ = newHARScan(result).printTable(app.stdout) // the verdict below matters more
-		}
-		fmt.Fprintf(app.stderr, "%s: %v\n", harInputName(c.HAR), err)
-		return errFindings
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", harInputName(c.HAR), err)
-	}
-	return printVerified(app.stdout, harInputName(c.HAR), manifest)
 }
 
 // openHARInput opens a file, or standard input for "-".

@@ -30,10 +30,24 @@ func printRedactSummary(w io.Writer, r *har.Result, paths har.Files) {
 	if counts.NotInspected > 0 {
 		fmt.Fprintf(w, "Did not inspect %s: %s.\n", humanize.Count(counts.NotInspected, "body"), bodyReasons(r.NotInspected))
 	}
+	if r.Dropped > 0 {
+		fmt.Fprintf(w, "Dropped %s by decision.\n", humanize.Count(r.Dropped, "entry"))
+	}
+	fmt.Fprint(w, overruledNote(r))
+	if r.SkippedDecisions > 0 {
+		fmt.Fprintf(w, "Skipped %s on a value or an entry of another recording.\n", humanize.Count(r.SkippedDecisions, "decision"))
+	}
 	written := slices.DeleteFunc([]string{paths.HAR, paths.Report, paths.Manifest}, func(path string) bool { return path == "" })
 	if len(written) > 0 {
 		fmt.Fprintf(w, "Wrote %s.\n", humanize.Printable(strings.Join(written, ", ")))
 	}
+}
+
+func overruledNote(r *har.Result) string {
+	if len(r.Overruled) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("OVERRULED: by a reviewer's decision, %s kept what seawall would redact. The report and the manifest list them.\n", humanize.Count(len(r.Overruled), "place"))
 }
 
 // kindCounts gives " (by kind: place 3, learned 1)", or nothing.
@@ -58,16 +72,6 @@ func bodyReasons(bodies []har.Body) string {
 		}
 	}
 	return strings.Join(reasons, "; ")
-}
-
-func printVerified(w io.Writer, name string, m *har.Manifest) error {
-	text := fmt.Sprintf("Verified: %s matches the manifest and scans clean (%s).\n  SHA-256  %s\n  Policy   %s\n",
-		name, humanize.Count(m.Counts.Entries, "entry"), m.SHA256, m.PolicySHA256)
-	if m.Counts.NotInspected > 0 {
-		text += fmt.Sprintf("Not inspected: %s, listed in the report.\n", humanize.Count(m.Counts.NotInspected, "body"))
-	}
-	_, err := io.WriteString(w, text)
-	return err
 }
 
 // harScan is the output of `har scan`.
@@ -136,6 +140,15 @@ func (s harScan) printSummary(w io.Writer) {
 func onTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// showProgress returns what draws a bar if w is a terminal, and what takes it away.
+func showProgress(w io.Writer) (update func(done, total int64), remove func()) {
+	if !onTerminal(w) {
+		return nil, func() {}
+	}
+	bar := &harProgress{out: w}
+	return bar.update, bar.clear
 }
 
 // harProgress draws a bar, once the file has turned out to be a long one.

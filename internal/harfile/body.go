@@ -2,7 +2,9 @@ package harfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/seawall/seawall/internal/redact"
@@ -10,12 +12,14 @@ import (
 
 // Why a body is withheld or not inspected. The firewall has more reasons.
 const (
-	reasonBinary    = "binary" // as the firewall words it
-	reasonDropped   = "bodies were dropped on request"
-	reasonBadBase64 = "not valid base64"
-	reasonKept      = "binary, kept on request"
-	reasonQRCode    = "a QR code that may hold a secret"
-	reasonSideFile  = "in a side file"
+	reasonBinary     = "binary" // as the firewall words it
+	reasonDropped    = "bodies were dropped on request"
+	reasonReviewer   = "dropped by the reviewer"
+	reasonBinaryPart = "a binary part"
+	reasonBadBase64  = "not valid base64"
+	reasonKept       = "binary, kept on request"
+	reasonQRCode     = "a QR code that may hold a secret"
+	reasonSideFile   = "in a side file"
 )
 
 func (w *walker) postData(v int) {
@@ -74,8 +78,8 @@ func (w *walker) body(object int, textKey string, sent bool) {
 			if reason := w.bodyText(v, mimeType, encoded); reason != "" {
 				withheld = reason
 			}
-		case key == "params" && w.dropBodies && w.next(v) > v+1:
-			withheld = w.withhold(v, reasonDropped, mimeType)
+		case key == "params" && w.whyDropped(mimeType) != "" && w.next(v) > v+1:
+			withheld = w.withhold(v, w.whyDropped(mimeType), mimeType)
 		case key == "_file" && w.text(v) != "":
 			w.tally.uninspected(w, reasonSideFile, w.text(v))
 			w.field("", key, v)
@@ -125,8 +129,8 @@ func (w *walker) upload(param, v int, name string, rule pairRule) {
 
 // bodyText inspects the body at v. It returns the reason if it withholds it.
 func (w *walker) bodyText(v int, mimeType string, encoded bool) string {
-	if w.dropBodies && (w.next(v) > v+1 || w.kind(v) == '"' && len(w.raw(v)) > len(`""`)) {
-		return w.withhold(v, reasonDropped, mimeType)
+	if why := w.whyDropped(mimeType); why != "" && (w.next(v) > v+1 || w.kind(v) == '"' && len(w.raw(v)) > len(`""`)) {
+		return w.withhold(v, why, mimeType)
 	}
 	if w.kind(v) != '"' { // such as a JSON body that the exporter has put in as JSON
 		w.value("", "text", v)
@@ -148,17 +152,58 @@ func (w *walker) bodyText(v int, mimeType string, encoded bool) string {
 		}
 	}
 
-	clean, reason := w.inspectBody(mimeType, body)
-	switch {
-	case reason != "":
-		if !w.keep(reason, mimeType) {
-			return w.withhold(v, reason, mimeType)
+	stored := storedBody{text: body}
+	if decoded {
+		stored = w.readStored(body, mimeType)
+	}
+	text, binaryParts := withoutBinaryParts(stored.text, mimeType)
+	clean, reason := w.inspectBody(mimeType, text)
+	if reason != "" {
+		if w.keep(reason, mimeType) {
+			return ""
 		}
-	case clean != body:
+		return w.withhold(v, reason, mimeType)
+	}
+	w.observe(v, text, clean, cmp.Or(mediaType(mimeType), unknownType))
+	if len(binaryParts) > 0 {
+		clean, reason = w.settleBinaryParts(clean, binaryParts, mimeType)
+	}
+	if clean != stored.text || stored.unpacked {
 		if decoded {
-			clean = base64.StdEncoding.EncodeToString([]byte(clean))
+			clean = stored.encode(clean)
 		}
 		w.edits = append(w.edits, edit{at: v, json: quote(clean)})
+	}
+	return reason
+}
+
+// settleBinaryParts keeps or withholds the binary parts of a body whose text parts are clean.
+func (w *walker) settleBinaryParts(clean string, parts []string, mimeType string) (_, reason string) {
+	holdsCode := func(part string) bool { return w.engine.ImageHoldsCode([]byte(part)) }
+	if whole, ok := withBinaryParts(clean, parts); ok && w.keepBinary && !slices.ContainsFunc(parts, holdsCode) {
+		w.tally.uninspected(w, reasonKept, mimeType)
+		return whole, ""
+	}
+	w.tally.withheld(w, reasonBinaryPart, mimeType)
+	return clean, reasonBinaryPart
+}
+
+// unknownType is the kind of a body that has no media type.
+const unknownType = "unknown"
+
+// mediaType returns a content type without its parameters.
+func mediaType(mimeType string) string {
+	essence, _, _ := strings.Cut(mimeType, ";")
+	return strings.ToLower(strings.TrimSpace(essence))
+}
+
+// whyDropped returns why a body of that type goes whatever it holds, or "".
+func (w *walker) whyDropped(mimeType string) string {
+	switch {
+	case w.dropBodies:
+		return reasonDropped
+	case w.rules.dropsBody(mimeType):
+		return reasonReviewer
 	}
 	return ""
 }

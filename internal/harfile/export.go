@@ -100,7 +100,7 @@ func (p Paths) check(in io.Reader, stdout io.Writer) error {
 			return fmt.Errorf("the %s would overwrite the input, %s; give it a name of its own", o.what, o.path)
 		}
 		for _, other := range outputs[:i] {
-			if other.path != "" && samePath(other.path, o.path) {
+			if other.path != "" && SamePath(other.path, o.path) {
 				return fmt.Errorf("the %s and the %s are both %s; give each a name of its own", other.what, o.what, o.path)
 			}
 		}
@@ -118,9 +118,9 @@ func statOf(stream any) fs.FileInfo {
 	return nil
 }
 
-// samePath compares paths that need not exist yet. It ignores the case of the
+// SamePath compares paths that need not exist yet. It ignores the case of the
 // file's name, as Windows and macOS do.
-func samePath(a, b string) bool {
+func SamePath(a, b string) bool {
 	dirA, _ := os.Stat(filepath.Dir(a))
 	dirB, _ := os.Stat(filepath.Dir(b))
 	return os.SameFile(dirA, dirB) && strings.EqualFold(filepath.Base(a), filepath.Base(b))

@@ -56,7 +56,7 @@ func TestExportWritesFilesThatVerify(t *testing.T) {
 	manifest, err := ReadManifest(strings.NewReader(files["manifest"]))
 	require.NoError(t, err)
 	assert.Contains(t, files["report"], manifest.SHA256)
-	_, err = manifest.Verify(t.Context(), strings.NewReader(files["har"]))
+	_, err = manifest.Verify(t.Context(), strings.NewReader(files["har"]), nil, nil)
 	assert.NoError(t, err)
 }
 

@@ -1,7 +1,7 @@
 package harfile
 
 import (
-	"context"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -11,15 +11,15 @@ import (
 	"regexp/syntax"
 	"slices"
 
-	"github.com/seawall/seawall/internal/humanize"
 	"github.com/seawall/seawall/internal/redact"
 	"github.com/seawall/seawall/internal/version"
 )
 
 const (
 	manifestFormat  = "seawall-har-manifest"
-	manifestVersion = 1
-	maxManifestSize = 4 << 20
+	manifestVersion = 2
+	maxManifestSize = 32 << 20
+	maxOverruled    = 20_000
 )
 
 // Manifest ties a redacted file to the policy that it was redacted under. It
@@ -33,6 +33,19 @@ type Manifest struct {
 	Policy         Policy  `json:"policy"`
 	PolicySHA256   string  `json:"policy_sha256"`
 	Counts         Summary `json:"counts"`
+	// These two came with version 2.
+	Review  *Review  `json:"review,omitempty"`
+	SignOff *SignOff `json:"sign_off,omitempty"`
+
+	text []byte // as it was read, which is what a signature covers
+}
+
+// Review is what a reviewer's decisions did to a file.
+type Review struct {
+	Decisions []Decision `json:"decisions"`
+	Dropped   int        `json:"entries_dropped"`
+	// Overruled lists the places at which the file holds what the firewall would redact.
+	Overruled []Finding `json:"overruled,omitempty"`
 }
 
 // Policy is all that decided a redaction. Its hash is that of its JSON, so a
@@ -86,98 +99,81 @@ func (r *Result) WriteManifest(w io.Writer) error {
 	if r.SHA256 == "" {
 		return errNoOutput
 	}
+	m := Manifest{
+		Format: manifestFormat, SeawallVersion: version.String(), SHA256: r.SHA256, Policy: r.Policy, PolicySHA256: r.Policy.Hash(), Counts: r.Summary,
+	}
+	if len(r.Decisions) > 0 {
+		if r.MoreOverruled {
+			return fmt.Errorf("the decisions keep values at more than %d places, which a manifest cannot list; declare those names harmless in the policy", maxOverruled)
+		}
+		m.Review = &Review{Decisions: r.Decisions, Dropped: r.Dropped, Overruled: slices.Clone(r.Overruled)}
+		for i := range m.Review.Overruled {
+			m.Review.Overruled[i].Request = ""
+		}
+	}
+	return m.write(w)
+}
+
+// write gives the manifest the lowest version that holds it, so that an older seawall reads what it can.
+func (m Manifest) write(w io.Writer) error {
+	if m.Version = 1; m.Review != nil || m.SignOff != nil {
+		m.Version = 2
+	}
+	return writeIndented(w, m)
+}
+
+func writeIndented[T any](w io.Writer, value T) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(Manifest{manifestFormat, manifestVersion, version.String(), r.SHA256, r.Policy, r.Policy.Hash(), r.Summary})
+	return enc.Encode(value)
 }
 
-// ReadManifest reads a manifest of this version or an older one.
-func ReadManifest(in io.Reader) (*Manifest, error) {
+// readVersioned returns the text of one of our JSON files, if it is of that format and no newer than we know.
+func readVersioned(in io.Reader, what, format string, latest int, writer string) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(asUTF8(in), maxManifestSize+1))
 	if err != nil {
 		return nil, err
 	}
 	if len(text) > maxManifestSize {
-		return nil, fmt.Errorf("not a manifest: it is larger than %d MiB", maxManifestSize>>20)
+		return nil, fmt.Errorf("not a %s: it is larger than %d MiB", what, maxManifestSize>>20)
 	}
-	// A newer manifest may differ in anything but these two.
+	// A newer file may differ in anything but these two.
 	var head struct {
 		Format  string `json:"format"`
 		Version int    `json:"version"`
 	}
 	err = json.Unmarshal(text, &head)
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("not a manifest: it is not valid JSON (byte %d)", syntaxErr.Offset)
+		return nil, fmt.Errorf("not a %s: it is not valid JSON (byte %d)", what, syntaxErr.Offset)
 	}
-	if err != nil || head.Format != manifestFormat || head.Version < 1 {
-		return nil, errors.New("not a manifest: give the file that `seawall har redact --manifest` wrote")
+	if err != nil || head.Format != format || head.Version < 1 {
+		return nil, fmt.Errorf("not a %s: give the file that %s wrote", what, writer)
 	}
-	if head.Version > manifestVersion {
-		return nil, fmt.Errorf("the manifest has version %d, and this seawall reads up to version %d: upgrade seawall", head.Version, manifestVersion)
+	if head.Version > latest {
+		return nil, fmt.Errorf("the %s has version %d, and this seawall reads up to version %d: upgrade seawall", what, head.Version, latest)
 	}
-	var m Manifest
+	return text, nil
+}
+
+// ReadManifest reads a manifest of this version or an older one.
+func ReadManifest(in io.Reader) (*Manifest, error) {
+	var exact bytes.Buffer
+	text, err := readVersioned(io.TeeReader(in, &exact), "manifest", manifestFormat, manifestVersion, "`seawall har redact --manifest`")
+	if err != nil {
+		return nil, err
+	}
+	m := Manifest{text: exact.Bytes()}
 	if err := json.Unmarshal(text, &m); err != nil {
 		return nil, fmt.Errorf("the manifest is damaged: %w", err)
 	}
 	if len(m.SHA256) != 2*sha256.Size {
 		return nil, errors.New(`the manifest is damaged: "sha256" is not a SHA-256`)
 	}
+	if m.Review != nil {
+		if err := checkDecisions(m.Review.Decisions); err != nil {
+			return nil, fmt.Errorf("the manifest is damaged: %w", err)
+		}
+	}
 	return &m, nil
-}
-
-// ErrNotVerified is wrapped by the error of a verification that ran and failed.
-var ErrNotVerified = errors.New("not verified")
-
-// Verify checks that in is the file that m describes, and that redacting it
-// again under m's policy would change nothing. It returns the scan's result
-// whenever it got as far as scanning.
-func (m *Manifest) Verify(ctx context.Context, in io.Reader) (*Result, error) {
-	if m.Policy.Hash() != m.PolicySHA256 {
-		return nil, fmt.Errorf("%w: the manifest's policy does not match its hash", ErrNotVerified)
-	}
-	firewall := m.Policy.Firewall
-	firewall.Patterns = slices.DeleteFunc(slices.Clone(firewall.Patterns), func(p string) bool { return p == redact.Marker })
-	engine, err := redact.New(firewall)
-	if err != nil {
-		return nil, fmt.Errorf("the manifest's policy: %w", err)
-	}
-
-	src, err := newSource(in)
-	if err != nil {
-		return nil, err
-	}
-	defer src.close()
-	first, err := src.open()
-	if err != nil {
-		return nil, err
-	}
-	digest := sha256.New()
-	size, err := io.Copy(digest, &meter{ctx: ctx, in: first})
-	if err != nil {
-		return nil, err
-	}
-	if hex.EncodeToString(digest.Sum(nil)) != m.SHA256 {
-		return nil, fmt.Errorf("%w: the file is not the one in the manifest: its SHA-256 differs (even saving it with other line ends changes that)", ErrNotVerified)
-	}
-
-	src.size = size
-	options := m.Policy.Options
-	options.Pseudonyms = false
-	r, err := Job{Engine: engine, Options: options}.run(ctx, src, nil)
-	if err != nil {
-		return nil, err
-	}
-	r.Policy, r.SHA256 = m.Policy, m.SHA256
-	switch found := r.Summary; {
-	case found.Findings > 0:
-		err = fmt.Errorf("%w: the file matches the manifest, but still holds %s", ErrNotVerified, humanize.Count(found.Findings, "secret"))
-	case found.Withheld > 0:
-		err = fmt.Errorf("%w: the file matches the manifest, but holds %s that its policy withholds", ErrNotVerified, humanize.Count(found.Withheld, "body"))
-	case found.Entries != m.Counts.Entries:
-		err = fmt.Errorf("%w: the file has %s, and the manifest counts %d", ErrNotVerified, humanize.Count(found.Entries, "entry"), m.Counts.Entries)
-	case found.NotInspected != m.Counts.NotInspected:
-		err = fmt.Errorf("%w: the file has %s not inspected, and the manifest counts %d", ErrNotVerified, humanize.Count(found.NotInspected, "body"), m.Counts.NotInspected)
-	}
-	return r, err
 }

@@ -26,16 +26,16 @@ func TestVerifyFailsOnAnyChangedByte(t *testing.T) {
 	out, result := run(t, Job{}, archive(bearer(secret)))
 	_, m := manifestOf(t, result)
 	assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(out))), m.SHA256)
-	_, err := m.Verify(t.Context(), piped(out))
+	_, err := m.Verify(t.Context(), piped(out), nil, nil)
 	require.NoError(t, err)
 
 	for i := range out {
 		changed := []byte(out)
 		changed[i] ^= 1
-		_, err := m.Verify(t.Context(), strings.NewReader(string(changed)))
+		_, err := m.Verify(t.Context(), strings.NewReader(string(changed)), nil, nil)
 		require.ErrorIs(t, err, ErrNotVerified, "byte %d", i)
 	}
-	_, err = m.Verify(t.Context(), strings.NewReader(out+"\n"))
+	_, err = m.Verify(t.Context(), strings.NewReader(out+"\n"), nil, nil)
 	assert.ErrorIs(t, err, ErrNotVerified)
 }
 
@@ -51,7 +51,7 @@ func TestVerifyScansUnderTheManifestsPolicy(t *testing.T) {
 	} {
 		_, m := manifestOf(t, result)
 		m.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(archive(entries))))
-		_, err := m.Verify(t.Context(), strings.NewReader(archive(entries)))
+		_, err := m.Verify(t.Context(), strings.NewReader(archive(entries)), nil, nil)
 		require.ErrorIs(t, err, ErrNotVerified)
 		assert.ErrorContains(t, err, want)
 	}
@@ -61,7 +61,7 @@ func TestVerifyNoticesAnEditedPolicy(t *testing.T) {
 	out, result := run(t, Job{}, archive())
 	_, m := manifestOf(t, result)
 	m.Policy.KeepBinary = true
-	_, err := m.Verify(t.Context(), strings.NewReader(out))
+	_, err := m.Verify(t.Context(), strings.NewReader(out), nil, nil)
 	assert.EqualError(t, err, "not verified: the manifest's policy does not match its hash")
 }
 
@@ -73,7 +73,7 @@ func TestProofDoesNotDependOnSecrets(t *testing.T) {
 		out, result := run(t, Job{Engine: engine, Options: Options{Pseudonyms: true}}, archive(bearer(token), `{"comment":"$W `+spelled+`"}`))
 		text, m := manifestOf(t, result)
 		assert.Equal(t, []string{`ACME-[0-9]{12}`, redact.Marker}, m.Policy.Firewall.Patterns)
-		_, err := m.Verify(t.Context(), strings.NewReader(out))
+		_, err := m.Verify(t.Context(), strings.NewReader(out), nil, nil)
 		require.NoError(t, err)
 		return text + reportOf(t, result)
 	}
@@ -88,7 +88,7 @@ func TestVersion1ManifestStillVerifies(t *testing.T) {
 	for _, saved := range []string{string(text), "\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n")} {
 		m, err := ReadManifest(strings.NewReader(saved))
 		require.NoError(t, err)
-		result, err := m.Verify(t.Context(), strings.NewReader(string(file)))
+		result, err := m.Verify(t.Context(), strings.NewReader(string(file)), nil, nil)
 		require.NoError(t, err)
 		assert.Equal(t, 2, result.Summary.Entries)
 	}
@@ -99,9 +99,9 @@ func TestBadManifests(t *testing.T) {
 		``:        "not a manifest: it is not valid JSON",
 		`[]`:      "not a manifest: give the file",
 		archive(): "not a manifest: give the file",
-		`{"format":"seawall-har-manifest","version":2,"sha256":[]}`: "has version 2, and this seawall reads up to version 1: upgrade seawall",
+		`{"format":"seawall-har-manifest","version":3,"sha256":[]}`: "has version 3, and this seawall reads up to version 2: upgrade seawall",
 		`{"format":"seawall-har-manifest","version":1}`:             "the manifest is damaged",
-		strings.Repeat(" ", maxManifestSize+1):                      "larger than 4 MiB",
+		strings.Repeat(" ", maxManifestSize+1):                      "larger than 32 MiB",
 	} {
 		_, err := ReadManifest(strings.NewReader(text))
 		assert.ErrorContains(t, err, want)

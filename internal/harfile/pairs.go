@@ -141,6 +141,8 @@ func (w *walker) named(names []string, v int, rule pairRule) {
 			}
 		})
 	default:
+		w.name = names[len(names)-1]
+		defer func() { w.name = "" }()
 		w.replace(v, func(s string) string {
 			for _, name := range names {
 				s = rule(name, s)

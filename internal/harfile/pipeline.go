@@ -38,6 +38,10 @@ type result struct {
 	tape  tape
 	edits []edit
 	tally *entryTally
+
+	recordingPart string
+	dropped       bool
+	survey        *entrySurvey
 }
 
 // A stage is one pass over a file.

@@ -35,7 +35,13 @@ type Job struct {
 	// over both passes. The total is 0 while it is not known.
 	Progress func(done, total int64)
 
+	// Decisions are a reviewer's.
+	Decisions []Decision
+	// Survey, if not nil, gathers what remains and what was removed.
+	Survey *Survey
+
 	limit int64 // MaxEntrySize, unless a test lowers it
+	rules *rules
 }
 
 // Run reads in twice, and writes the redacted HAR to out, or nowhere if out is
@@ -56,20 +62,32 @@ func (j Job) run(ctx context.Context, src *source, out io.Writer) (*Result, erro
 	if j.limit == 0 {
 		j.limit = MaxEntrySize
 	}
-	j.Engine = j.Engine.Child()
+	tally := newTally(j.Engine.Policy(), j.Options)
+	var err error
+	if j.rules, j.Engine, err = newRules(j.Engine, j.Decisions); err != nil {
+		return nil, err
+	}
 	var names *pseudonyms
 	if j.Pseudonyms {
 		names = &pseudonyms{numbers: map[string]int{}}
 	}
 	cuts := &layout{limit: j.limit}
 	m := &meter{ctx: ctx, progress: j.Progress, total: 2 * src.size}
-	learned, err := pass(src, m, j.learning(cuts, names))
+	recording := sha256.New()
+	learned, err := pass(src, m, j.learning(cuts, names, recording))
 	if err != nil {
 		return nil, err
 	}
+	tally.result.Recording = hex.EncodeToString(recording.Sum(nil)[:8])
+	if j.rules != nil {
+		if err := j.rules.settle(j.Decisions, tally.result.Recording, j.Engine); err != nil {
+			return nil, err
+		}
+		tally.result.Decisions, tally.result.Skipped = j.rules.applied, len(j.Decisions)-len(j.rules.applied)
+	}
+	j.Survey.begin(j.Engine)
 	m.total = 2 * m.done
 
-	tally := newTally(j.Engine.Policy(), j.Options)
 	digest := sha256.New()
 	var buffered *bufio.Writer
 	if out != nil {
@@ -108,60 +126,6 @@ func pass(src *source, m *meter, s stage) (uint32, error) {
 }
 
 func workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
-
-func (j Job) learning(cuts *layout, names *pseudonyms) stage {
-	return stage{
-		split:   cuts.record,
-		workers: workers(),
-		newWorker: func() func(piece) result {
-			w := &walker{inspect: learner{j.Engine, j.Engine.Learner(""), names}}
-			return func(p piece) result {
-				w.walk(p.json)
-				return result{}
-			}
-		},
-		collect: func(piece, result) error { return nil },
-	}
-}
-
-func (j Job) redacting(cuts *layout, names *pseudonyms, tally *tally, out *bufio.Writer) stage {
-	s := stage{split: cuts.replay, workers: workers()}
-	if names != nil || j.Engine.Strict() {
-		s.workers = 1 // numbers follow the order of the file
-	}
-	s.newWorker = func() func(piece) result {
-		w := &walker{engine: j.Engine, keepBinary: j.KeepBinary, dropBodies: j.DropBodies}
-		options := redact.Options{IPAddresses: true, OnFinding: w.found}
-		if names != nil {
-			options.Mark = names.mark
-		}
-		w.inspect = j.Engine.Pass(options)
-		return func(p piece) result {
-			w.tally = &entryTally{}
-			w.tokens = make([]token, 0, min(len(w.tokens), 1024)) // the last ones are with the writer
-			w.walk(p.json)
-			w.tally.method = w.label(w.text(w.member(w.member(0, "request"), "method")))
-			return result{w.tape, w.edits, w.tally}
-		}
-	}
-	s.collect = func(p piece, r result) error {
-		if p.json != nil {
-			tally.add(p, r.tally)
-		}
-		if out == nil {
-			return nil
-		}
-		_, err := out.WriteString(p.lead) // also reports the last piece's failure
-		printer := printer{tape: &r.tape, out: out, edits: r.edits}
-		if p.entry > 0 {
-			printer.value(0, p.depth)
-		} else if p.json != nil {
-			printer.member(1, p.depth)
-		}
-		return err
-	}
-	return s
-}
 
 // asUTF8 takes off a byte order mark, and decodes the UTF-16 that it may announce.
 func asUTF8(in io.Reader) io.Reader {

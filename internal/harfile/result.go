@@ -18,15 +18,21 @@ type Summary struct {
 
 // Result is all that a redaction found. It holds no secret.
 type Result struct {
-	Summary      Summary
-	Findings     []Finding
-	Withheld     []Body
-	NotInspected []Body
-	Hosts        []Host
-	ByRule       map[string]int
-	Policy       Policy
-	SHA256       string // of the output; "" if none was written
-	Truncated    bool   // a list stopped at MaxListed
+	Summary       Summary
+	Findings      []Finding
+	Withheld      []Body
+	NotInspected  []Body
+	Hosts         []Host
+	ByRule        map[string]int
+	Policy        Policy
+	SHA256        string     // of the output; "" if none was written
+	Recording     string     // tells the input from other files, for a job with decisions or a survey
+	Decisions     []Decision // those that held
+	Skipped       int        // decisions that are about another recording
+	Dropped       int        // entries
+	Overruled     []Finding
+	MoreOverruled bool // than maxOverruled
+	Truncated     bool // a list stopped at MaxListed
 }
 
 // Finding is a place where secrets stood. Package har documents the fields.

@@ -17,6 +17,7 @@ type entryTally struct {
 	here              map[redact.Finding]int // indexes of the findings at the latest place
 	place             string
 	placePath         []step
+	kept              []Finding
 	withheldBodies    []Body
 	uninspectedBodies []Body
 
@@ -30,18 +31,34 @@ func (t *entryTally) request(cleanURL string) {
 	if t == nil || t.url != "" {
 		return
 	}
-	t.url = forReport(cleanURL)
+	t.url, t.host = forReport(cleanURL), hostOf(cleanURL)
+	if !redact.HasMarker(t.host) {
+		t.host = strings.ToLower(t.host)
+	}
+	t.host = forReport(t.host)
+}
+
+func hostOf(address string) string {
 	// url.Parse would refuse a marker in the user's part, and stray percent signs.
-	if scheme, rest, ok := strings.Cut(cleanURL, "://"); ok && !strings.ContainsAny(scheme, ":/?#") {
+	if scheme, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(scheme, ":/?#") {
 		if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
 			rest = rest[:end]
 		}
-		t.host = rest[strings.LastIndexByte(rest, '@')+1:]
-		if !redact.HasMarker(t.host) {
-			t.host = strings.ToLower(t.host)
-		}
-		t.host = forReport(t.host)
+		return rest[strings.LastIndexByte(rest, '@')+1:]
 	}
+	return ""
+}
+
+func (t *entryTally) overruled(w *walker, f redact.Finding) {
+	kept := Finding{Place: w.place(), Name: w.label(f.Name), Kind: string(f.Kind), Rule: f.Rule}
+	if last := len(t.kept) - 1; last >= 0 {
+		if kept.Count = t.kept[last].Count; kept == t.kept[last] {
+			t.kept[last].Count++
+			return
+		}
+	}
+	kept.Count = 1
+	t.kept = append(t.kept, kept)
 }
 
 func (t *entryTally) finding(w *walker, f redact.Finding) {
@@ -113,6 +130,7 @@ func (t *tally) add(p piece, e *entryTally) {
 	request, prefix := "", ""
 	if p.entry > 0 {
 		r.Summary.Entries++
+		p.entry = r.Summary.Entries // its number in the output, which dropped entries are not in
 		request = strings.TrimSpace(e.method + " " + e.url)
 	} else if p.depth == 2 {
 		prefix = "log."
@@ -123,6 +141,12 @@ func (t *tally) add(p piece, e *entryTally) {
 		t.count(f.Kind, f.Rule, f.Count)
 		f.Entry, f.Request, f.Place = p.entry, request, prefix+f.Place
 		r.Findings = list(r, r.Findings, f)
+	}
+	for _, f := range e.kept {
+		f.Entry, f.Request, f.Place = p.entry, request, prefix+f.Place
+		if r.MoreOverruled = len(r.Overruled) == maxOverruled; !r.MoreOverruled {
+			r.Overruled = append(r.Overruled, f)
+		}
 	}
 	for f, n := range e.moreFindings {
 		t.count(string(f.Kind), f.Rule, n)

@@ -46,6 +46,7 @@ type walker struct {
 	tape
 	inspect    inspector
 	engine     *redact.Engine // set with keepBinary
+	rules      *rules
 	keepBinary bool
 	dropBodies bool
 
@@ -61,6 +62,11 @@ type walker struct {
 	tally *entryTally
 	rule  string // overrides the rule of the findings that the inspector reports
 	quiet bool   // the inspector is being asked a question, not making an edit
+
+	// observer, if set, is shown each string, with the name that it stands under and what was removed from it.
+	observer func(field)
+	name     string
+	removed  []redact.Secret
 }
 
 // A step leads to a member (key is its position) or an element (key is absent).
@@ -69,6 +75,10 @@ type step struct{ key, index int }
 // walk inspects src, which must be valid JSON, and leaves w.edits in tape order.
 func (w *walker) walk(src []byte) {
 	w.index(src)
+	w.walkIndexed()
+}
+
+func (w *walker) walkIndexed() {
 	w.edits, w.path, w.secretParams = nil, w.path[:0], nil
 	w.value("", "", 0)
 	slices.SortFunc(w.edits, func(a, b edit) int { return a.at - b.at })
@@ -96,6 +106,10 @@ func (w *walker) loose(parent, key, s string) string {
 	switch {
 	case key == "url" || key == "redirectURL":
 		return w.inspect.URL(s)
+	case key == "serverIPAddress":
+		if clean := w.inspect.Text(s); clean != s { // HAR allows only an address here
+			return "0.0.0.0"
+		}
 	case key == "" || harKeys[key] != "":
 		s = w.inspect.Text(s)
 	default:
@@ -204,7 +218,8 @@ func (w *walker) eachElement(array int, visit func(v int)) {
 // replace edits the string or number at v, if clean changes it.
 func (w *walker) replace(v int, clean func(string) string) {
 	if s := w.text(v); s != "" {
-		if cleaned := clean(s); cleaned != s {
+		cleaned := clean(s)
+		if w.observe(v, s, cleaned, ""); cleaned != s {
 			w.edits = append(w.edits, edit{at: v, json: quote(cleaned)})
 		}
 	}

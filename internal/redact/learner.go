@@ -16,6 +16,7 @@ type Learner struct {
 	engine  *Engine
 	origin  string
 	guesses *Guesses
+	except  func(name string) bool
 }
 
 // Learner returns a learner that draws on the origin's quota.
@@ -84,7 +85,7 @@ func (l Learner) learn(in input) {
 		if i > 0 && h.Kind == KindPlace && sc.hits[i-1].Kind == KindPlace && sc.hits[i-1].Start == h.Start && sc.hits[i-1].End > h.End {
 			continue
 		}
-		if !h.partial && !HasMarker(h.secret) {
+		if !h.partial && !HasMarker(h.secret) && (l.except == nil || !l.except(h.Name)) {
 			l.keep(h, in.request)
 		}
 	}

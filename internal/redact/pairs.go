@@ -68,6 +68,9 @@ func (l *layer) pair(i int) {
 	if len(k.name) > 1 {
 		class = l.names.Of(k.name)
 	}
+	if class == names.Harmless && k.quote == '"' && l.engine.rules.policy.PersonalData {
+		class = l.personalMember(k, after)
+	}
 	if s[i] == ':' && i >= l.done.document {
 		l.member(k, class, after)
 	}

@@ -52,6 +52,9 @@ type Options struct {
 	// Unredacted says that the text is as a page wrote it, so that any handle in it is forged.
 	Unredacted bool
 
+	// Review, if set, is told the secrets themselves.
+	Review *Review
+
 	secretsOnly bool
 }
 
@@ -75,8 +78,10 @@ func (p Pass) Text(s string) string {
 }
 
 // Spans returns what Text would replace, sorted and not overlapping.
-func (p Pass) Spans(s string) []Span {
-	sc := p.scan(input{kind: textInput, text: s})
+func (p Pass) Spans(s string) []Span { return p.spans(input{kind: textInput, text: s}) }
+
+func (p Pass) spans(in input) []Span {
+	sc := p.scan(in)
 	defer sc.release()
 	var spans []Span
 	for _, h := range sc.hits {
@@ -140,12 +145,15 @@ func (p Pass) redact(in input) string {
 func (p Pass) scan(in input) *scanner {
 	sc := newScanner(p.engine)
 	sc.origin, sc.withIPs, sc.guesses = p.options.Origin, p.options.IPAddresses, p.options.Guesses
+	if sc.withIPs && in.name != "" && p.engine.rules.policy.PersonalData && shapes.NamesVersion(in.name) {
+		sc.withIPs = false
+	}
 	sc.readContext(in)
 	sc.read(in)
 	if p.engine.Strict() && !p.options.secretsOnly {
 		p.hideOpaque(sc, in.text)
 	}
-	if len(sc.hits) > 0 {
+	if p.overrule(sc, in.text); len(sc.hits) > 0 {
 		sc.merge()
 		sc.hits = fitToJSON(in.text, sc.hits)
 	}
@@ -168,6 +176,9 @@ func (p Pass) replace(s string, hits []hit) string {
 		}
 		if p.options.OnFinding != nil && mark != "" {
 			p.options.OnFinding(p.finding(h))
+		}
+		if p.options.Review != nil && mark != "" {
+			p.options.Review.OnSecret(Secret{p.finding(h), s[h.Start:h.End], h.secret}, false)
 		}
 		for _, part := range [...]string{s[from:h.Start], h.quote, mark, h.quote} {
 			b.WriteString(part)

@@ -108,7 +108,7 @@ func (l *layer) isSecret(p place, v string) bool {
 	case p.class == names.Weak:
 		return shapes.Opaque(v) || p.setting == literal && shapes.TokenLike(v)
 	case p.class == names.Personal:
-		return p.setting <= datum && !isBlank(v) && (p.setting == literal || strings.ContainsAny(v, digitChars+"@"))
+		return l.isPersonal(p, v)
 	case isBlank(v) && (p.setting != literal || p.class != names.Password), p.class == names.Code && !hasDigit(v) && !shapes.TokenLike(v):
 		return false
 	case p.setting <= typed, l.request && p.setting == datum:

@@ -21,7 +21,7 @@ var (
 		"cc-number": Code, "cc-csc": Code, "cc-exp": Code, "cc-exp-month": Code, "cc-exp-year": Code,
 	}
 	personalAutofill = []string{"email", "tel", "street-address", "address-", "postal-code", "bday", "cc-name",
-		"cc-given-name", "cc-family-name"}
+		"cc-given-name", "cc-family-name", "name", "given-name", "additional-name", "family-name"}
 )
 
 // Field returns the class of a form control's value.

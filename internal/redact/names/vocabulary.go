@@ -87,7 +87,7 @@ var secretTerms = map[Class]string{
 		токен, секрет, api ключ, ключ api, секретный ключ, закрытый ключ, ключ доступа,
 		トークン, シークレット, シークレットキー, api キー, アクセスキー, 秘密鍵, 秘密キー, 令牌, 密钥, 密鑰, 秘钥, 金鑰, 私钥, 私鑰, 權杖,
 		토큰, 시크릿, api 키, 비밀 키, 액세스 키, 개인 키, 시크릿 키`,
-	Weak: `session, sess, sid, auth, authentication, oauth, sig, signature, hmac, assertion, pass, clave, pat,
+	Weak: `session, sess, sid, auth, authentication, oauth, sig, sign, signstr, signature, hmac, assertion, pass, clave, pat,
 		tokens, secrets, passwords, api keys, access keys, private keys, secret keys, remember me, magic link, oauth state, activation code,
 		plaintext, cleartext, raw key, full key, key material, unseal key, unseal keys, recovery keys, keys base64, keys b64`,
 	Contextual:    `key, code, state, ticket, nonce`,
@@ -96,6 +96,13 @@ var secretTerms = map[Class]string{
 	Personal: `email, e mail, email address, phone, phone number, telephone, tel, mobile number, mobile phone, msisdn, iban,
 		account number, routing number, street, street address, address line, home address, billing address, shipping address,
 		postal code, postcode, zip code, date of birth, birth date, birthday, dob, passport number, tax id, national id,
+		first name, last name, given name, family name, middle name, full name, surname, forename, legal name, real name, birth name,
+		customer name, contact name, holder name, cardholder name, recipient name, patient name, user name, user login, login name, nickname, fname, lname,
+		vorname, nachname, familienname, prenom, nom de famille, apellido, apellidos, sobrenome, cognome, voornaam, achternaam, 氏名, 姓名,
+		geburtsdatum, date de naissance, fecha de nacimiento, data de nascimento, data di nascita, geboortedatum, birth year, place of birth, 生年月日,
+		street name, house number, postal address, mailing address, delivery address, plz, postleitzahl, code postal, codigo postal, latitude, longitude,
+		passport no, passport id, id number, id card number, identity number, national insurance number, nino, personal number, personnummer,
+		drivers license, driver license, driving licence, license plate, tax number, steuer id, cpf, dni, bsn, aadhaar, pesel, codice fiscale,
 		ip, ip address, forwarded for, remote addr, remote address, telefon, telefono, telefonnummer, strasse, 電話番号, メールアドレス, 邮箱, 手机号, 전화번호`,
 }
 
@@ -144,6 +151,7 @@ var roleTerms = map[role]string{
 	owner:  `user, login, team, org, organization, project, tenant, workspace, account, role, region, environment, order, expires in`,
 	plain: `public key, publishable key, site key, primary key, foreign key, sort key, cache key, partition key, row key, object key,
 		idempotency key, surrogate key, websocket key, project key, issue key, translation key, message key, routing key,
+		pin sha, key pin, key pins, certificate pin, cert pin, spki pin,
 		dedupe key, map pin, boarding pass, season pass, day pass, render pass, top secret, non secret, 암호화, 密码学, 密碼學`,
 }
 

@@ -2,6 +2,7 @@ package shapes
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -33,12 +34,18 @@ func Personal(s string, withIPs bool, found func(Match)) {
 	}
 }
 
+// escapeRest matches the escape at the start of a text, or else its first byte.
+var escapeRest = regexp.MustCompile(`^(\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\[nrt]|%(25)?[0-9a-fA-F]{2}|.)`)
+
 var fileEndings = []string{"png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "js", "css"}
 
 // emailAround returns the address whose @ is at s[i], or zeros.
 func emailAround(s string, i int) (start, end int) {
 	for start = i; i-start < 64 && (Dotted.Has(at(s, start-1)) || at(s, start-1) == '+'); {
 		start--
+	}
+	if before := at(s, start-1); before == '\\' || before == '%' { // the rest of an escape is no part of it
+		start += len(escapeRest.FindString(s[start-1:i])) - 1
 	}
 	domain := strings.TrimRight(s[i+1:Dotted.End(s[:min(len(s), i+255)], i+1)], ".-_")
 	dot := strings.LastIndexByte(domain, '.')
@@ -120,8 +127,27 @@ func ipEnd(s string, i int) int {
 	if len(text) < 7 || isAlnum(at(s, i+len(text))) || strings.Count(text, ".") != 3 && strings.Count(text, ":") < 2 {
 		return 0
 	}
-	if _, err := netip.ParseAddr(text); err != nil {
+	if address, err := netip.ParseAddr(text); err != nil || address.IsUnspecified() || address.Is4() && (isVersion(s[max(0, i-32):i]) || isInPathData(s, i)) {
 		return 0
 	}
 	return i + len(text)
+}
+
+var versionLead = regexp.MustCompile(`(?i)(version|build|release|revision|oid|(^|[^a-z])(v|ver|rev))(_?(name|number|string|code))?(\\?["']|&quot;|\\x22)?\s*[:=>]?\s*(\\?["']|&quot;|\\x22)?$|[a-z][-_]$`)
+
+func isVersion(before string) bool { return versionLead.MatchString(before) }
+
+// NamesVersion reports whether a key's value is a version, which may look like an IP address.
+func NamesVersion(key string) bool { return isVersion(key + "=") }
+
+// isInPathData reports whether s[i] is in the numbers of an SVG path, where 1.25.31.17 is three of them.
+func isInPathData(s string, i int) bool {
+	const window, pathChars = 200, "0123456789 .,-\nMmLlHhVvCcSsQqTtAaZze"
+	before := s[max(0, i-window):i]
+	run := strings.TrimLeft(before[len(strings.TrimRight(before, pathChars)):], " \n")
+	if len(run) >= window-1 { // a list of addresses has no commands
+		return strings.ContainsAny(run, "MmLlHhVvCcSsQqTtAaZz")
+	}
+	start := i - len(run)
+	return len(run) > 0 && run[0]|0x20 == 'm' && (at(s, start-1) == '"' || at(s, start-1) == '\'') && strings.IndexByte("0123456789.- ", at(s, start+1)) >= 0
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // The file is a page that leads to the console, so that a browser can open it. It lasts as long as its server.
-const pageFormat = `<!doctype html><title>seawall console</title><meta name="seawall-console" content="1"><meta http-equiv="refresh" content="0;url=%s">`
+const pageFormat = `<!doctype html><title>seawall</title><meta name="seawall-console" content="1"><meta http-equiv="refresh" content="0;url=%s">`
 
 var pageURL = regexp.MustCompile(`content="0;url=([^"]+)"`)
 
@@ -83,6 +83,19 @@ func answers(ctx context.Context, address string) bool {
 	}
 	connection, err := (&net.Dialer{Timeout: 2 * time.Second}).DialContext(ctx, "tcp", u.Host)
 	return err == nil && connection.Close() == nil
+}
+
+// Show opens any address that holds a credential in the user's own browser. Call forget when it is no longer valid, even after an error.
+func Show(address string) (forget func(), err error) {
+	file, err := os.CreateTemp("", "seawall-*.html")
+	if err != nil {
+		return func() {}, err
+	}
+	_, err = fmt.Fprintf(file, pageFormat, html.EscapeString(address))
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = Console{address, file.Name()}.Open()
+	}
+	return func() { _ = os.Remove(file.Name()) }, err
 }
 
 // Open shows the console in the user's own browser.
