@@ -17,7 +17,7 @@ func (j Job) learning(cuts *layout, names *pseudonyms, recording io.Writer) stag
 		split:   cuts.record,
 		workers: workers(),
 		newWorker: func() func(piece) result {
-			w := &walker{inspect: learner{j.Engine, learn, names}}
+			w := &walker{inspect: skipRepeats(learner{j.Engine, learn, names})}
 			return func(p piece) (r result) {
 				w.observer = j.rules.finder(p)
 				if w.walk(p.json); p.entry > 0 && (j.rules != nil || j.Survey != nil) {
@@ -104,5 +104,8 @@ func (j Job) newWalker(names *pseudonyms) *walker {
 		options.Review.Keep = j.rules.keeps
 	}
 	w.inspect = j.Engine.Pass(options)
+	if options.Review == nil || options.Review.Keep == nil { // what a decision keeps is counted each time
+		w.inspect = skipRepeats(w.inspect)
+	}
 	return w
 }

@@ -63,8 +63,12 @@ func (j Job) run(ctx context.Context, src *source, out io.Writer) (*Result, erro
 		j.limit = MaxEntrySize
 	}
 	tally := newTally(j.Engine.Policy(), j.Options)
+	plain := &redact.PlainBodies{}
+	if j.Survey != nil {
+		plain = &j.Survey.plain
+	}
 	var err error
-	if j.rules, j.Engine, err = newRules(j.Engine, j.Decisions); err != nil {
+	if j.rules, j.Engine, err = newRules(j.Engine, j.Decisions, plain); err != nil {
 		return nil, err
 	}
 	var names *pseudonyms

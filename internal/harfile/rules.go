@@ -28,9 +28,11 @@ type rules struct {
 }
 
 // newRules also returns an engine that knows the names to redact.
-func newRules(engine *redact.Engine, decisions []Decision) (*rules, *redact.Engine, error) {
+func newRules(engine *redact.Engine, decisions []Decision, plain *redact.PlainBodies) (*rules, *redact.Engine, error) {
 	if len(decisions) == 0 {
-		return nil, engine.Child(), nil
+		engine = engine.Child()
+		engine.UsePlainBodies(plain, nil)
+		return nil, engine, nil
 	}
 	r := &rules{
 		keptNames: map[string]bool{}, droppedBodies: map[string]bool{}, wanted: map[int][]Decision{}, values: map[Decision]string{},
@@ -55,6 +57,9 @@ func newRules(engine *redact.Engine, decisions []Decision) (*rules, *redact.Engi
 		delete(r.keptNames, foldName(name))
 	}
 	engine, err := engine.WithSensitiveKeys(redacted)
+	if err == nil {
+		engine.UsePlainBodies(plain, redacted)
+	}
 	return r, engine, err
 }
 

@@ -61,8 +61,9 @@ type Survey struct {
 	engine   *redact.Engine
 	personal redact.Pass
 	groups   map[groupKey]*gathered
-	// searched has what remains in each large body, by a hash of its clean text. It outlasts a job, for the next one on the same file.
+	// searched has what remains in each large body, by a hash of its clean text. It and plain outlast a job, for the next one on the same file.
 	searched sync.Map
+	plain    redact.PlainBodies
 }
 
 func (s *Survey) begin(engine *redact.Engine) {

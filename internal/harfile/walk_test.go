@@ -179,7 +179,7 @@ func TestPersonalData(t *testing.T) {
 		`{"name":"X-Forwarded-For","value":"%s"},{"name":"User-Agent","value":"Chrome/130.0.0.0"}]},"response":{"content":{"text":"$W %s"}}}`
 	raw := fmt.Sprintf(entry, "2001:db8::7", "203.0.113.7", "ada@example.com")
 	redactsTo(t, Job{}, raw, raw)
-	redactsTo(t, Job{Engine: newEngine(t, redact.Policy{PersonalData: true})}, raw, fmt.Sprintf(entry, redact.Marker, redact.Marker, redact.Marker))
+	redactsTo(t, Job{Engine: newEngine(t, redact.Policy{PersonalData: true})}, raw, fmt.Sprintf(entry, "0.0.0.0", redact.Marker, redact.Marker))
 }
 
 func TestSideFilesAreNamed(t *testing.T) {

@@ -69,13 +69,6 @@ func (p Pass) Message(s string) string {
 	return p.redact(input{kind: textInput, text: s, message: true})
 }
 
-// learnContext learns the credentials that an input shows by their context.
-func (l Learner) learnContext(in input) {
-	for _, v := range l.engine.judgeInput(in) {
-		l.learnVerdict(v)
-	}
-}
-
 // readContext records the credentials that an input shows by their context. It
 // must come before the scan, which then finds their other copies in the input.
 func (sc *scanner) readContext(in input) {
@@ -169,7 +162,7 @@ func (e *Engine) judgeStrings(s string) (credentials []judge.Verdict) {
 		if strings.HasPrefix(raw, "http") && n <= len(": ") && at(s, i) == ':' && len(key) <= maxKey && isLinkKey(key) {
 			label = key + ": "
 		}
-		if i, key = end+1, raw; label == "" && (len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`)) {
+		if i, key = end+1, raw; label == "" && (len(raw) < minMessage || isASCII(raw) && !strings.Contains(raw, " ") && !strings.Contains(raw, `\`) || isFewPlainWords(raw)) {
 			continue
 		}
 		text := raw
@@ -223,4 +216,26 @@ func (g *Guesses) add(value string) {
 	if short := ungrouped(value); len(short) < minLearned && len(short) >= minCode && len(g.codes) < maxCodes {
 		g.codes = append(g.codes, code{value: short})
 	}
+}
+
+// isFewPlainWords reports whether a text is short words of letters alone, too few for a recovery phrase or a key in groups. No value is in it.
+func isFewPlainWords(s string) bool {
+	const maxWords, maxLetters = 11, 12
+	words, letters, previous, alike := 1, 0, 0, 1
+	for i := 0; i <= len(s); i++ {
+		switch c := at(s, i); {
+		case c-'a' < 26, c-'A' < 26 && letters == 0:
+			letters++
+		case c != ' ' && i < len(s), letters > maxLetters:
+			return false
+		default:
+			if alike++; letters != previous {
+				alike = 1
+			}
+			if words, previous, letters = words+1, letters, 0; alike == minKeyGroups {
+				return false
+			}
+		}
+	}
+	return words <= maxWords+1
 }

@@ -43,7 +43,8 @@ func (l *layer) member(k key, class names.Class, after int) {
 
 // mayBeName is a quick test that most ids fail, which keeps them out of the cache of names.
 func mayBeName(value string) bool {
-	return len(value) >= 2 && !uuidChars.all(value)
+	const maxSpaces = 5 // more make a sentence
+	return len(value) >= 2 && !uuidChars.all(value) && strings.Count(value, " ") <= maxSpaces
 }
 
 var yamlLead = only(" \t-")

@@ -57,6 +57,9 @@ type Engine struct {
 	handles  handles
 	pictures pictureCache
 	history  history
+
+	plain      *PlainBodies // nil unless a HAR is being read
+	addedWords []string
 }
 
 // New returns an engine for the policy, or an error that names the bad entry.

@@ -46,7 +46,9 @@ func (l *layer) descend(decoded []byte, start, end int) []hit {
 	if !l.spend(len(decoded), start, end) {
 		return nil
 	}
-	l.buffers[l.depth] = decoded
+	if l.buffers[l.depth] = decoded; l.mayBePlain {
+		l.layers = append(l.layers, string(decoded))
+	}
 	first := len(l.hits)
 	// The buffer is not written to until the inner scan is over, and the
 	// strings that outlive it are copied below.

@@ -74,11 +74,20 @@ func (l Learner) learn(in input) {
 	if len(in.text) < minLearned {
 		return
 	}
-	l.learnContext(in)
+	key := l.engine.plainKey(in)
+	if _, isPlain := l.engine.isPlain(key, in.text); isPlain {
+		return
+	}
+	verdicts := l.engine.judgeInput(in)
+	for _, v := range verdicts {
+		l.learnVerdict(v)
+	}
 	sc := newScanner(l.engine)
 	defer sc.release()
-	sc.learning = true
-	sc.read(in)
+	sc.learning, sc.mayBePlain = true, key != 0 && len(verdicts) == 0
+	if sc.read(in); sc.mayBePlain && len(sc.hits) == 0 && !sc.tooDeep {
+		l.engine.plain.add(key, sc.layers)
+	}
 	sc.sort()
 	for i, h := range sc.hits {
 		// Two layers may each see the value at one place. The shorter view is cut off.

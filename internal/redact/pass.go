@@ -148,8 +148,10 @@ func (p Pass) scan(in input) *scanner {
 	if sc.withIPs && in.name != "" && p.engine.rules.policy.PersonalData && shapes.NamesVersion(in.name) {
 		sc.withIPs = false
 	}
-	sc.readContext(in)
-	sc.read(in)
+	if !sc.readPlain(in) {
+		sc.readContext(in)
+		sc.read(in)
+	}
 	if p.engine.Strict() && !p.options.secretsOnly {
 		p.hideOpaque(sc, in.text)
 	}

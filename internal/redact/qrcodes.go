@@ -106,11 +106,14 @@ var (
 // embeddedImage looks for the start of an image file in base64, at or shortly before s[i].
 func (l *layer) embeddedImage(i int) {
 	const reach = 96
-	if l.learning || i < l.pictures.imageEnd {
+	if l.learning && !l.mayBePlain || i < l.pictures.imageEnd {
 		return
 	}
 	start := base64Digits.start(l.s, i, reach)
 	if !startsImage(l.s[start:]) {
+		return
+	}
+	if l.mayBePlain = false; l.learning { // only a Pass looks at pictures
 		return
 	}
 	encoded := l.s[start:base64Lines.end(l.s, i)]
@@ -146,7 +149,7 @@ func startsImage(s string) bool {
 
 // drawing looks for a QR code in the <svg> or <table> that starts at s[i].
 func (l *layer) drawing(i int) {
-	if c := at(l.s, i+1); c != 's' && c != 't' || l.learning || i < l.pictures.drawingEnd {
+	if c := at(l.s, i+1); c != 's' && c != 't' || l.learning && !l.mayBePlain || i < l.pictures.drawingEnd {
 		return
 	}
 	var end int
@@ -160,6 +163,9 @@ func (l *layer) drawing(i int) {
 	}
 	l.pictures.drawingEnd = end
 	if markup := l.s[i:end]; len(markup) >= picture.MinSVG {
+		if l.mayBePlain = false; l.learning {
+			return
+		}
 		if withhold, _ := l.engine.DrawsCode(markup); withhold {
 			l.addPicture(ruleQRCode, i+strings.IndexByte(markup, '>')+1, end)
 		}

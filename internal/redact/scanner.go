@@ -44,6 +44,9 @@ type settings struct {
 	request  bool // the input is what a client sends
 	budget   int  // bytes that may still be decoded
 	tooDeep  bool
+	// While a body is learned from that may turn out plain, layers gathers what was decoded.
+	mayBePlain bool
+	layers     []string
 }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}

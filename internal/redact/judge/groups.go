@@ -68,10 +68,13 @@ func spacedGroups(s string, start int) (end int, shape Shape, ok bool) {
 			break
 		}
 	}
+	if groups < 2 {
+		return 0, 0, false
+	}
 	value := s[start:end]
 	// In a few groups, lower case is more likely words, unless it is hex or digits are mixed into most groups.
-	mixed := groups >= 2 && size >= 4 && count(value, isDigit) > 0 && (strings.Trim(value, "0123456789abcdef ") == "" || mixedGroups(value)*2 > groups)
-	if groups < 2 || groups < 4 && all(first, isLower) && !mixed {
+	mixed := size >= 4 && count(value, isDigit) > 0 && (strings.Trim(value, "0123456789abcdef ") == "" || mixedGroups(value)*2 > groups)
+	if groups < 4 && all(first, isLower) && !mixed {
 		return 0, 0, false
 	}
 	if all(first, isLower) && (stopWords[first] || count(value, isUpper) > 0 && count(s[start+size:end], isLower) == 0) {
@@ -142,8 +145,10 @@ var stopWords = wordSet(`the and for with your are from not was were has had bee
 func (r *reading) findPhrase(line, start int) (end int, found bool) {
 	const minWords, maxWords = 12, 33
 	s, words, last, end := r.text, 0, line, start
-	lead := s[r.lines[line].start:start]
-	mayWrap := len(lead) < maxCaption && (!hasLetter(lead) || endsInColon(lead))
+	mayWrap := func() bool {
+		lead := s[r.lines[line].start:start]
+		return len(lead) < maxCaption && (!hasLetter(lead) || endsInColon(lead))
+	}
 	for i, current := start, line; words <= maxWords; {
 		next := i
 		for isLower(at(s, next)) {
@@ -160,7 +165,7 @@ func (r *reading) findPhrase(line, start int) (end int, found bool) {
 				current++
 			}
 		}
-		if current >= len(r.lines) || current != last && (!mayWrap || r.endsPhrase(line, current)) {
+		if current >= len(r.lines) || current != last && (!mayWrap() || r.endsPhrase(line, current)) {
 			break
 		}
 	}
@@ -195,7 +200,10 @@ func isPassphrase(s string) bool {
 	}
 	words := 0
 	for word := range strings.SplitSeq(s, s[first:first+1]) {
-		if word = strings.TrimRight(word, "0123456789"); len(word) < 3 || !isLetter(word[0]) || !all(word[1:], isLower) || stopWords[word] {
+		for isDigit(at(word, len(word)-1)) {
+			word = word[:len(word)-1]
+		}
+		if len(word) < 3 || !isLetter(word[0]) || !all(word[1:], isLower) || stopWords[word] {
 			return false
 		}
 		words++

@@ -186,3 +186,15 @@ func (p *phrase) head() int {
 	}
 	return head
 }
+
+// LongestWord returns a word that every spelling of a name has, in lower case, or "" if it is not plain ASCII.
+func LongestWord(name string) (longest string) {
+	var w words
+	w.split(name)
+	for i := range w.count {
+		if word := string(w.span(i, i+1)); len(word) > len(longest) && shapes.Alnum.End(word, 0) == len(word) {
+			longest = word
+		}
+	}
+	return longest
+}
