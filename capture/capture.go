@@ -28,6 +28,9 @@ type Options struct {
 	FullPage bool
 	// From is where a tile starts: the [Image.Next] of the one before.
 	From int
+	// MaxBytes, if set, bounds the encoded image. A larger one becomes a JPEG if Format
+	// is empty, and is scaled down if it is still too large. [Image.Note] then says so.
+	MaxBytes int
 }
 
 // Image is a screenshot with opaque masks over every sensitive field and every
@@ -76,7 +79,7 @@ func (i Image) Masked() int { return i.masked.Masked() }
 // It is 0 unless the firewall's Pictures setting is "show".
 func (i Image) Uninspected() int { return i.masked.Uninspected() }
 
-// Note says why pictures were masked whole. It is empty if none was.
+// Note says why pictures were masked whole, or how the image was made smaller. Usually it is empty.
 func (i Image) Note() string { return i.masked.Note() }
 
 // Next is where the next tile of a full page starts, or 0 if there is none.

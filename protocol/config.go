@@ -47,6 +47,12 @@ type Config struct {
 	// Proxy is the URL of an upstream proxy. Proxies are others, which a session may choose by name.
 	Proxy   string
 	Proxies map[string]string
+	// ProxyBypass lists the hosts that are reached without a proxy, as NO_PROXY does.
+	ProxyBypass []string
+	// ProxyFromEnvironment lets HTTPS_PROXY, HTTP_PROXY and ALL_PROXY stand in for an empty Proxy, and NO_PROXY for an empty ProxyBypass.
+	ProxyFromEnvironment bool
+	// CAFile holds certificates that a launched browser trusts besides the system's.
+	CAFile string
 
 	// Secrets are what an agent may fill in without seeing it.
 	Secrets []Secret
@@ -78,6 +84,9 @@ type Config struct {
 	AuditLog string
 	// MaxSessions bounds the sessions that are open at once. The default is 32.
 	MaxSessions int
+	// MaxSessionsPerKey bounds those of one key. By default a key may open more than one
+	// until three quarters of MaxSessions are open; the rest is kept for keys that have none.
+	MaxSessionsPerKey int
 
 	// Log gets JSON lines that have passed the firewall. The default is none.
 	Log io.Writer
@@ -85,7 +94,7 @@ type Config struct {
 	LogLevel string
 }
 
-// Provider is a CDP endpoint of a browser fleet.
+// Provider is where a fleet hands out browsers.
 type Provider = tabs.Provider
 
 // Format prints the configuration without the credentials that its URLs may hold.
@@ -111,6 +120,8 @@ func (c *Config) check() error {
 		return errors.New("the URL to start at must begin with http:// or https://")
 	case c.MaxSessions < 0:
 		return errors.New("max_sessions cannot be negative")
+	case c.MaxSessionsPerKey < 0:
+		return errors.New("--max-sessions-per-key cannot be negative")
 	}
 	return nil
 }
@@ -122,6 +133,7 @@ func (c *Config) host() edge.Config {
 		Providers: edge.ConvertAll[browser.Provider](c.Providers), Secrets: edge.ConvertAll[vault.Entry](c.Secrets),
 		Firewall: redact.Policy(c.Firewall), SharedEngine: edge.EngineOf(c.SharedFirewall),
 		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, AskForHosts: c.Approve.Hosts, Proxy: c.Proxy, Proxies: c.Proxies, Profile: c.Profile, ProfileDir: c.ProfileDir,
+		ProxyBypass: c.ProxyBypass, ProxyFromEnvironment: c.ProxyFromEnvironment, CAFile: c.CAFile,
 		OutputDir: c.OutputDir, UploadDir: c.UploadDir, DownloadDir: c.DownloadDir, KnowledgeDir: c.KnowledgeDir,
 	}
 }

@@ -28,7 +28,7 @@ func names(tools []protocol.Tool) (all []string) {
 }
 
 func TestOnlyShippedWavesRegister(t *testing.T) {
-	server := agenttest.New(t, protocol.Config{UnsafeEvaluate: true, Console: &protocol.Console{}}).Server
+	server := agenttest.New(t, protocol.Config{UnsafeEvaluate: true, Console: &protocol.Console{}, KnowledgeDir: t.TempDir()}).Server
 	var shipped []string
 	for _, wave := range spec.Waves() {
 		for _, tool := range wave.Tools {

@@ -59,7 +59,7 @@ func New(config Config) (*Server, error) {
 	dispatcher, err := dispatch.New(host, dispatch.Config{
 		Tools: offered, StartURL: config.StartURL, KnowledgeDir: host.Config.KnowledgeDir, AuditLog: config.AuditLog, Log: config.Log, LogLevel: config.LogLevel,
 		Rules: rules, Approver: config.Approver.asker(), Console: (*console.Options)(config.Console),
-		Limits: sessions.Limits{MaxSessions: cmp.Or(config.MaxSessions, defaultMaxSessions), NoProfiles: config.UnsafeEvaluate},
+		Limits: sessions.Limits{MaxSessions: cmp.Or(config.MaxSessions, defaultMaxSessions), MaxSessionsPerKey: config.MaxSessionsPerKey, NoProfiles: config.UnsafeEvaluate},
 	})
 	if err != nil {
 		host.Close()

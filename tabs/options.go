@@ -43,6 +43,12 @@ type Options struct {
 	AllowHosts, DenyHosts []string
 	// Proxy is the URL of an upstream proxy.
 	Proxy string
+	// ProxyBypass lists the hosts that are reached without a proxy, as NO_PROXY does.
+	ProxyBypass []string
+	// ProxyFromEnvironment lets HTTPS_PROXY, HTTP_PROXY and ALL_PROXY stand in for an empty Proxy, and NO_PROXY for an empty ProxyBypass.
+	ProxyFromEnvironment bool
+	// CAFile holds certificates that a launched browser trusts besides the system's.
+	CAFile string
 
 	// Secrets are what a step may fill in by name.
 	Secrets []Secret
@@ -63,19 +69,26 @@ func (o Options) Format(f fmt.State, verb rune) {
 	_, _ = fmt.Fprintf(f, fmt.FormatString(f, verb), options(o))
 }
 
-// Provider is a CDP endpoint of a browser fleet. Its browsers are outside the
+// Provider is where a fleet hands out browsers: a CDP endpoint or a WebDriver server. Its browsers are outside the
 // proxy that enforces AllowHosts and DenyHosts; docs/network.md says what that leaves open.
 type Provider struct {
 	Name        string
 	URL         string // treated as a secret
 	MaxSessions int    // 0 is no limit
 	Priority    int    // the lowest is tried first
+
+	// WebDriver says that URL is a Selenium Grid or ChromeDriver. Each session then creates a WebDriver session, and deletes it.
+	WebDriver bool
+	// Capabilities is a JSON object of what to ask that server for. browserName is "chrome" unless it is given.
+	Capabilities string
 }
 
 // Format prints the provider with only the scheme and host of its URL.
 func (p Provider) Format(f fmt.State, verb rune) {
 	type provider Provider // has no Format method
-	p.URL = edge.PrintableURL(p.URL)
+	if p.URL = edge.PrintableURL(p.URL); p.Capabilities != "" {
+		p.Capabilities = "{…}" // a hosted grid takes its access key there
+	}
 	_, _ = fmt.Fprintf(f, fmt.FormatString(f, verb), provider(p))
 }
 
@@ -85,7 +98,7 @@ func (o Options) config() edge.Config {
 		AutoConnect: o.AutoConnect, Extension: o.Extension, ExtensionPairing: o.ExtensionPairing,
 		Providers: edge.ConvertAll[browser.Provider](o.Providers), Secrets: edge.ConvertAll[vault.Entry](o.Secrets),
 		Firewall: redact.Policy(o.Firewall), SharedEngine: edge.EngineOf(o.SharedFirewall),
-		AllowHosts: o.AllowHosts, DenyHosts: o.DenyHosts, Proxy: o.Proxy,
+		AllowHosts: o.AllowHosts, DenyHosts: o.DenyHosts, Proxy: o.Proxy, ProxyBypass: o.ProxyBypass, ProxyFromEnvironment: o.ProxyFromEnvironment, CAFile: o.CAFile,
 		Profile: o.Profile, ProfileDir: o.ProfileDir, UploadDir: o.UploadDir, DownloadDir: o.DownloadDir,
 	}
 }

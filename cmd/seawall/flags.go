@@ -33,9 +33,11 @@ func (p *pathFlag) UnmarshalText(text []byte) error {
 
 // launchFlags are those of every command that starts a browser on the open web.
 type launchFlags struct {
-	Browser    string   `env:"SEAWALL_BROWSER" placeholder:"PATH" help:"The browser to launch. By default Chrome, Chromium or Edge is looked for."`
-	Proxy      string   `env:"SEAWALL_PROXY" placeholder:"URL" help:"An upstream http, https or socks5 proxy."`
-	ProfileDir pathFlag `env:"SEAWALL_PROFILE_DIR" placeholder:"DIR" help:"Where profiles are kept. The default is under your config folder."`
+	Browser     string   `env:"SEAWALL_BROWSER" placeholder:"PATH" help:"The browser to launch. By default Chrome, Chromium or Edge is looked for."`
+	Proxy       string   `env:"SEAWALL_PROXY" placeholder:"URL" help:"An upstream http, https or socks5 proxy. By default HTTPS_PROXY and HTTP_PROXY apply."`
+	ProxyBypass []string `env:"SEAWALL_PROXY_BYPASS" placeholder:"HOST" help:"Reach these hosts without the proxy; * is all of them. By default NO_PROXY applies."`
+	CAFile      pathFlag `env:"SEAWALL_CA_FILE" name:"ca-file" placeholder:"PEM" help:"Certificates for the browser to trust besides the system's."`
+	ProfileDir  pathFlag `env:"SEAWALL_PROFILE_DIR" placeholder:"DIR" help:"Where profiles are kept. The default is under your config folder."`
 }
 
 // serverFlags are those of mcp, serve and doctor.
@@ -62,6 +64,7 @@ func (f *serverFlags) config(app *app) (protocol.Config, error) {
 		BrowserPath: f.Browser, ShowWindow: !f.Headless && launch.HasDisplay(), Viewport: f.Viewport, CDPEndpoint: f.CDPEndpoint,
 		AllowHosts: trimmed(f.AllowHost), Proxy: f.Proxy, Profile: f.Profile, ProfileDir: string(f.ProfileDir), Waves: trimmed(f.Waves), UnsafeEvaluate: f.UnsafeEvaluate,
 		OutputDir: string(f.OutputDir), UploadDir: string(f.UploadDir), DownloadDir: string(f.DownloadDir), KnowledgeDir: string(f.KnowledgeDir),
+		ProxyBypass: f.ProxyBypass, ProxyFromEnvironment: true, CAFile: string(f.CAFile),
 		AuditLog: string(f.AuditLog), Log: app.stderr, LogLevel: f.LogLevel,
 	}
 	file, err := configfile.Load(app.configPath)

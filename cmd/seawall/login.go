@@ -10,6 +10,7 @@ import (
 	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/chrome/profile"
+	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
@@ -37,7 +38,11 @@ func (c *loginCmd) Run(app *app) (err error) {
 	if err != nil {
 		return err
 	}
-	pool, err := browser.NewPool(browser.Options{Path: c.Browser, ShowWindow: true, Policy: policy, Flags: launch.OrdinaryWindow})
+	route, err := edge.Route(c.Proxy, c.ProxyBypass, true)
+	if err != nil {
+		return err
+	}
+	pool, err := browser.NewPool(browser.Options{Path: c.Browser, CAFile: string(c.CAFile), ShowWindow: true, Policy: policy, Flags: launch.OrdinaryWindow})
 	if err != nil {
 		return err
 	}
@@ -56,7 +61,7 @@ func (c *loginCmd) Run(app *app) (err error) {
 		}
 	}, nil)
 	fmt.Fprintln(app.stderr, "Sign in in the browser's window. Then close it, or press Enter here.")
-	if err := pool.Login(ctx, into, c.Proxy, c.URL); err != nil {
+	if err := pool.Login(ctx, into, route, c.URL); err != nil {
 		return err
 	}
 	fmt.Fprintf(app.stderr, "Saved. Give the agent this sign-in with: seawall mcp --profile %s\n", c.Profile)

@@ -19,6 +19,8 @@ type serveCmd struct {
 	PublicURL    string   `env:"SEAWALL_PUBLIC_URL" name:"public-url" placeholder:"URL" help:"Where clients reach this server."`
 	TLSCert      pathFlag `env:"SEAWALL_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this certificate."`
 	TLSKey       pathFlag `env:"SEAWALL_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
+
+	MaxSessionsPerKey int `env:"SEAWALL_MAX_SESSIONS_PER_KEY" placeholder:"N" help:"How many sessions one key may hold. By default the last quarter of max_sessions is kept for keys that have none."`
 }
 
 func (c *serveCmd) Run(app *app) (err error) {
@@ -29,6 +31,7 @@ func (c *serveCmd) Run(app *app) (err error) {
 	if err != nil {
 		return err
 	}
+	config.MaxSessionsPerKey = c.MaxSessionsPerKey
 	server, stop, err := c.start(app, config, protocol.Console{KeyFile: string(c.Keys), TLSCert: string(c.TLSCert), TLSKey: string(c.TLSKey)})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package configfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -35,13 +36,19 @@ func (f *File) Apply(c *protocol.Config) error {
 	}
 	for _, p := range f.Providers {
 		address, err := expand(p.URL)
+		var capabilities []byte
+		if len(p.Capabilities) > 0 && err == nil {
+			capabilities, err = json.Marshal(p.Capabilities)
+		}
 		if p.Network != "unenforced" {
 			err = errors.New("its browsers are outside seawall's proxy, so the entry must say `network: unenforced`")
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("provider %s: %w", p.Name, err))
 		}
-		c.Providers = append(c.Providers, protocol.Provider{Name: p.Name, URL: address, MaxSessions: p.MaxSessions, Priority: p.Priority})
+		c.Providers = append(c.Providers, protocol.Provider{
+			Name: p.Name, URL: address, MaxSessions: p.MaxSessions, Priority: p.Priority, WebDriver: p.WebDriver, Capabilities: string(capabilities),
+		})
 	}
 	return errors.Join(problems...)
 }

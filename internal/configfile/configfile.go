@@ -60,6 +60,9 @@ type provider struct {
 	MaxSessions int    `yaml:"max_sessions"`
 	Priority    int    `yaml:"priority"`
 	Network     string `yaml:"network"`
+
+	WebDriver    bool           `yaml:"webdriver"`
+	Capabilities map[string]any `yaml:"capabilities"` // each server defines its own
 }
 
 // Load reads a file. No path gives the defaults.

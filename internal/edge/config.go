@@ -35,10 +35,37 @@ type Config struct {
 	Proxy                 string
 	Proxies               map[string]string
 
+	ProxyBypass          []string
+	ProxyFromEnvironment bool
+	CAFile               string
+
 	Secrets             []vault.Entry
 	Profile, ProfileDir string
 
 	OutputDir, UploadDir, DownloadDir, KnowledgeDir string
+
+	route netguard.Route // set by check
+}
+
+// Route returns the way out through a proxy. With fromEnvironment, the usual variables stand in for what is empty.
+func Route(proxy string, bypass []string, fromEnvironment bool) (netguard.Route, error) {
+	var route netguard.Route
+	if fromEnvironment {
+		route = netguard.RouteFromEnvironment(os.Getenv)
+	}
+	setting := "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"
+	if proxy != "" {
+		route.Plain, route.Secure, route.Implicit, setting = proxy, proxy, false, "--proxy"
+	}
+	if err := (netguard.Route{Bypass: bypass}).Check(); err != nil {
+		return route, fmt.Errorf("--proxy-bypass: %w", err)
+	} else if len(bypass) > 0 {
+		route.Bypass = bypass
+	}
+	if err := route.Check(); err != nil {
+		return route, fmt.Errorf("%s: %w", setting, err)
+	}
+	return route, nil
 }
 
 // check refuses settings that contradict each other, and fills in defaults.
@@ -56,19 +83,18 @@ func (c *Config) check() error {
 		return errors.New("--cdp-endpoint cannot be combined with providers; list the endpoint as one of them")
 	case sources > 1:
 		return errors.New("choose one of --extension, --auto-connect, --cdp-endpoint and providers")
-	case sources > 0 && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" && !c.Extension || c.DownloadDir != ""):
-		return errors.New("a profile, a proxy, --upload-dir and --download-dir need a browser that seawall launches, not one that is running already")
+	case sources > 0 && (c.Profile != "" || c.Proxy != "" || len(c.Proxies) > 0 || c.UploadDir != "" && !c.Extension || c.DownloadDir != "" || c.CAFile != ""):
+		return errors.New("a profile, a proxy, --ca-file, --upload-dir and --download-dir need a browser that seawall launches, not one that is running already")
 	}
 	if _, _, err := parseViewport(c.Viewport); err != nil {
 		return err
 	}
-	if c.Proxy != "" {
-		if err := netguard.CheckUpstream(c.Proxy); err != nil {
-			return fmt.Errorf("--proxy: %w", err)
-		}
+	var err error
+	if c.route, err = Route(c.Proxy, c.ProxyBypass, c.ProxyFromEnvironment && sources == 0); err != nil {
+		return err
 	}
 	for name, address := range c.Proxies {
-		if err := netguard.CheckUpstream(address); err != nil {
+		if err := netguard.Through(address).Check(); err != nil {
 			return fmt.Errorf("proxy %s: %w", name, err)
 		}
 	}
@@ -124,14 +150,18 @@ func within(inner, outer string) bool {
 
 // learnURLs teaches the firewall the credentials in configured URLs.
 func (c *Config) learnURLs(engine *redact.Engine) {
-	addresses := []string{c.CDPEndpoint, c.Proxy}
+	addresses := []string{c.CDPEndpoint, c.route.Plain, c.route.Secure}
 	for _, p := range c.Providers {
+		engine.Learner("").ResponseBody("application/json", p.Capabilities)
 		addresses = append(addresses, p.URL)
 	}
 	for _, address := range c.Proxies {
 		addresses = append(addresses, address)
 	}
 	for _, address := range addresses {
+		if address != "" && !strings.Contains(address, "://") {
+			address = "http://" + address // as a proxy may be written
+		}
 		u, err := url.Parse(address)
 		if err != nil {
 			continue

@@ -55,7 +55,7 @@ func NewHost(config Config) (*Host, error) {
 	h.pool, err = browser.NewPool(browser.Options{
 		AutoConnect: config.AutoConnect, Extension: config.Extension, Relay: h.Relay,
 		Path: config.BrowserPath, ShowWindow: config.ShowWindow, Endpoint: config.CDPEndpoint,
-		Providers: config.Providers, Policy: h.Policy, DownloadDir: config.DownloadDir,
+		Providers: config.Providers, Policy: h.Policy, DownloadDir: config.DownloadDir, CAFile: config.CAFile,
 	})
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/fault"
 )
 
@@ -35,12 +36,13 @@ func (h *Host) Check(settings Settings) error {
 }
 
 func (h *Host) sessionOptions(s Settings) (o browser.SessionOptions, err error) {
-	o = browser.SessionOptions{Timezone: s.Timezone, UserAgent: s.UserAgent, Upstream: h.Config.Proxy, Provider: s.Provider, Adopt: s.Adopt, AskForHosts: h.Config.AskForHosts}
+	o = browser.SessionOptions{Timezone: s.Timezone, UserAgent: s.UserAgent, Route: h.Config.route, Provider: s.Provider, Adopt: s.Adopt, AskForHosts: h.Config.AskForHosts}
 	if o.Browser, o.Name = s.Browser, s.Name; s.Browser != "" {
-		o.Upstream = "" // a person's browser has its own way out
+		o.Route = netguard.Route{} // a person's browser has its own way out
 	}
 	if s.Proxy != "" {
-		if o.Upstream = h.Config.Proxies[s.Proxy]; o.Upstream == "" {
+		o.Route = netguard.Through(h.Config.Proxies[s.Proxy])
+		if o.Route.Bypass = h.Config.ProxyBypass; o.Route.IsDirect() {
 			return o, fault.New(fault.InvalidArguments, "proxy must be the name of a proxy in the server's configuration.")
 		}
 	}

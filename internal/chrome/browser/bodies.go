@@ -149,6 +149,7 @@ func (n *network) closeOrphans() {
 	for r := range n.requests.open {
 		if r.isOrphan() {
 			n.requests.close(r)
+			r.last().Incomplete = "its page or frame went away first"
 			if r.streaming {
 				n.readBody(r.target, r)
 			}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -28,6 +29,7 @@ type Exchange struct {
 	Response                 gjson.Result // CDP's Network.Response
 	WireResponse             gjson.Result // CDP's responseReceivedExtraInfo
 	RedirectURL, Failure     string
+	Incomplete               string // why its end will not be seen, if Ended is 0
 	Size, Transferred        int
 	Messages                 []Message
 	DroppedMessages          int
@@ -153,7 +155,7 @@ func (x *Exchange) copy() Exchange {
 	if x == r.last() && x.wantsBody() && out.Body == (Body{}) {
 		out.Body.Text = string(r.body.data)
 		if len(r.body.data) < x.Size && x.Type != "EventSource" {
-			out.Body = Body{Missing: "it had not all come"}
+			out.Body = Body{Missing: cmp.Or(x.Incomplete, "it had not all come")}
 		}
 	}
 	nth := 0 // hops served from a cache have no headers on the wire

@@ -20,9 +20,9 @@ func (s *Session) Connect(ctx context.Context) error {
 
 func (s *Session) connect(ctx context.Context) (*connection, error) {
 	s.mu.Lock()
-	c := s.conn
+	c, lostNetwork := s.conn, s.lostNetwork
 	s.mu.Unlock()
-	if c != nil && !c.conn.Closed() {
+	if c != nil && !c.conn.Closed() && !lostNetwork {
 		return c, nil
 	}
 	s.release()
@@ -33,7 +33,7 @@ func (s *Session) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { s.conn, s.contextID, s.stored = c, "", storageIndex{} })
+	s.update(func() { s.conn, s.contextID, s.stored, s.lostNetwork = c, "", storageIndex{}, false })
 	if err := s.join(ctx, c); err != nil {
 		s.release()
 		return nil, err
@@ -115,9 +115,9 @@ func (s *Session) release() {
 	defer cancel()
 	s.saveCookies(ctx, c)
 	if s.contextID != "" {
-		// A browser that cannot do this has hung, and is of no use to its other sessions either.
+		// A browser that is only slow disposes of it later.
 		if err := c.root.Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: s.contextID}); err != nil && !cdp.Refused(err) {
-			c.conn.Close()
+			c.closeIfHung(probeTimeout)
 		}
 	}
 	c.mu.Lock()

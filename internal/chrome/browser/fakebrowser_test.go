@@ -30,7 +30,7 @@ func newTestSession(t *testing.T, c *connection, o Options, withProxy bool) *Ses
 	require.NoError(t, err)
 	s := pool.newSession(engine, SessionOptions{})
 	if withProxy {
-		s.proxy, err = netguard.Listen(o.Policy, "")
+		s.proxy, err = netguard.Listen(o.Policy, netguard.Route{})
 		require.NoError(t, err)
 	}
 	t.Cleanup(s.Close)

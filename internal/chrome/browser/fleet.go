@@ -12,21 +12,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/fault"
 )
 
-const (
-	providerTimeout = 8 * time.Second  // for one attempt to connect
-	providerBackoff = 15 * time.Second // for which a provider that failed is tried last
-)
-
-// Provider is a CDP endpoint of an existing fleet.
-type Provider struct {
-	Name, URL   string
-	MaxSessions int // 0 is no limit
-	Priority    int // lowest first
-}
+// providerBackoff is how long a provider that failed is tried last.
+const providerBackoff = 15 * time.Second
 
 // ProviderStatus is what an agent may know of a provider.
 type ProviderStatus struct {
@@ -40,6 +30,7 @@ type ProviderStatus struct {
 // member is a provider with its current load and health.
 type member struct {
 	Provider
+	url      *url.URL
 	address  string
 	inUse    int
 	failedAt time.Time
@@ -54,6 +45,8 @@ func (m *member) free() int {
 
 // fleet routes sessions to providers. Each session has a connection of its own.
 type fleet struct {
+	background fault.Tasks
+
 	mu      sync.Mutex
 	members []*member
 	freed   chan struct{} // closed and replaced when a session leaves a provider
@@ -62,16 +55,14 @@ type fleet struct {
 func newFleet(providers []Provider) (*fleet, error) {
 	f := &fleet{freed: make(chan struct{})}
 	for _, p := range providers {
-		u, err := cdp.ParseEndpoint(p.URL)
+		u, err := p.check()
 		switch {
 		case p.Name == "" || len(f.named(p.Name)) > 0:
 			return nil, errors.New("providers: each needs a name of its own")
 		case err != nil:
 			return nil, fmt.Errorf("provider %s: %w", p.Name, err)
-		case p.MaxSessions < 0:
-			return nil, fmt.Errorf("provider %s: max_sessions cannot be negative", p.Name)
 		}
-		f.members = append(f.members, &member{Provider: p, address: addressOf(u)})
+		f.members = append(f.members, &member{Provider: p, url: u, address: addressOf(u)})
 	}
 	return f, nil
 }
@@ -113,9 +104,7 @@ func (f *fleet) connect(ctx context.Context, s *Session) (*connection, error) {
 				return nil, fault.New(fault.Limit, "Every provider that works is full. Close a session, or try again later.")
 			}
 		}
-		attempt, cancel := context.WithTimeout(ctx, providerTimeout)
-		c, err := dial(attempt, m.URL, func() { f.leave(m) })
-		cancel()
+		c, err := f.dial(ctx, m, s)
 		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err() // which says nothing of the provider
 		}
@@ -124,7 +113,9 @@ func (f *fleet) connect(ctx context.Context, s *Session) (*connection, error) {
 			c.provider = m.Name
 			return c, nil
 		}
-		down = append(down, m.Name)
+		if down = append(down, m.Name); m.WebDriver && !errors.As(err, new(net.Error)) { // which would name its address
+			down[len(down)-1] += ": " + err.Error()
+		}
 		left = slices.DeleteFunc(left, func(other *member) bool { return other == m })
 	}
 	return nil, fault.New(fault.BrowserGone, "No provider could be reached (tried %s). Try again later.", strings.Join(down, ", "))

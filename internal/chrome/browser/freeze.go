@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/tidwall/gjson"
+
+	"github.com/seawall/seawall/internal/fault"
 )
 
 // FrameTimeout is how long a cross-site frame may keep the rest of the page waiting.
@@ -36,12 +38,24 @@ func (t *Tab) Freeze(ctx context.Context) (held map[*Target]bool, thaw func(), e
 			frame.holdAnimations(false)
 		}
 	})
+	stopped := make([]bool, len(frames))
+	if stopped[0], err = t.main.freeze(ctx); err != nil {
+		thaw()
+		return nil, nil, err
+	}
+	var others fault.Group
+	for i := 1; i < len(frames); i++ {
+		others.Go(func() {
+			if !frames[i].StillHangs() {
+				stopped[i], _ = frames[i].freeze(ctx) // one that cannot be stopped is masked whole
+			}
+			frames[i].Answered(stopped[i])
+		})
+	}
+	others.Wait()
 	held = map[*Target]bool{}
-	for _, frame := range frames {
-		if held[frame], err = frame.freeze(ctx); err != nil && frame == t.main {
-			thaw()
-			return nil, nil, err
-		}
+	for i, frame := range frames {
+		held[frame] = stopped[i]
 	}
 	return held, thaw, nil
 }

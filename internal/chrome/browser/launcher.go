@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"crypto/x509"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ const sessionsPerProcess = 8
 // launcher is the source of browsers that seawall starts itself.
 type launcher struct {
 	options Options
+	trusted []*x509.Certificate
 
 	starting   chan struct{} // held while a session is placed on a shared process
 	mu         sync.Mutex
@@ -50,7 +52,7 @@ func (l *launcher) share(ctx context.Context) (*connection, error) {
 	}
 	if l.background == nil {
 		// Sessions have proxies of their own, so this one sees only the browser's own traffic.
-		proxy, err := netguard.Listen(netguard.DenyAll(), "")
+		proxy, err := netguard.Listen(netguard.DenyAll(), netguard.Route{})
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +64,7 @@ func (l *launcher) share(ctx context.Context) (*connection, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	c.users = 1
+	c.users, c.fallback = 1, l.background
 	l.shared = append(l.shared, c)
 	return c, nil
 }
@@ -108,7 +110,7 @@ func (l *launcher) launch(ctx context.Context, saved *profile.Profile, proxy str
 			return nil, fault.New(fault.Unavailable, "The profile cannot be written: %v.", err)
 		}
 	}
-	process, err := launch.Start(launch.Options{Path: o.Path, ShowWindow: o.ShowWindow, DataDir: dataDir, Proxy: proxy, Flags: o.Flags})
+	process, err := launch.Start(launch.Options{Path: o.Path, ShowWindow: o.ShowWindow, DataDir: dataDir, Proxy: proxy, Flags: o.Flags, Trusted: l.trusted})
 	if err != nil {
 		return nil, fault.New(fault.BrowserGone, "%v. `seawall doctor` says what to fix.", err)
 	}

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 	"time"
@@ -75,6 +76,17 @@ func (s *Session) WhyWithheld(origin string, otherwise error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return cmp.Or(s.learning.whyWithheld(origin), otherwise)
+}
+
+// WithholdingReason says in a clause why an origin is withheld.
+func (s *Session) WithholdingReason(origin string) string {
+	switch err := s.WhyWithheld(origin, nil); {
+	case errors.Is(err, errUninspected):
+		return "its site exchanged more data than could be inspected for secrets"
+	case errors.Is(err, errOverdue):
+		return "its site's latest data has not been inspected for secrets yet"
+	}
+	return "its site has shown more secrets than can be remembered"
 }
 
 func (s *Session) learnCookies(origin string, cookies gjson.Result) {

@@ -13,8 +13,8 @@ import (
 
 // Login shows a window on the profile, for a person to sign in. Nothing in it
 // is read or answered. It returns when the window is closed or ctx ends.
-func (p *Pool) Login(ctx context.Context, into *profile.Profile, upstream, address string) error {
-	proxy, err := netguard.Listen(p.options.Policy, upstream)
+func (p *Pool) Login(ctx context.Context, into *profile.Profile, route netguard.Route, address string) error {
+	proxy, err := netguard.Listen(p.options.Policy, route)
 	if err != nil {
 		return err
 	}

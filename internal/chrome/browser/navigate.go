@@ -86,6 +86,10 @@ func isFailure(netError string) bool {
 }
 
 func navigationFailed(reason string) error {
+	if reason == "net::ERR_CERT_AUTHORITY_INVALID" {
+		return fault.New(fault.NavigationFailed, "The site's certificate is not trusted (%s). If it is a development or company site, "+
+			"the operator can give seawall its authority's certificate with --ca-file.", reason)
+	}
 	return fault.New(fault.NavigationFailed, "The page could not be loaded (%s). Check the address, or try again later.", reason)
 }
 

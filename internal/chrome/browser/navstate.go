@@ -59,12 +59,14 @@ func (n *navState) commit(address string, at int64) {
 }
 
 // isLoading reports whether a load that began after since is still worth waiting for.
-// With untilParsed, the main frame is waited for as long as its HTML takes.
-func (n *navState) isLoading(since int64, untilParsed bool) bool {
+// With untilParsed, the main frame is waited for as long as its HTML takes. All others share
+// one timeout, from waitBegan or the end of that HTML, so frames that keep reloading cannot hold a call.
+func (n *navState) isLoading(since int64, untilParsed bool, waitBegan time.Time) bool {
+	waitedEnough := min(time.Since(waitBegan), time.Since(n.parsedAt)) > resourceTimeout
 	for frame, l := range n.loads {
 		var pending bool
 		switch {
-		case l.at < since:
+		case l.at < since, waitedEnough && frame != n.mainFrame:
 		case l.isRequested():
 			pending = time.Now().Before(l.startBy)
 		case frame == n.mainFrame && untilParsed:

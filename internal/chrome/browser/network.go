@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -157,7 +158,9 @@ func (n *network) fail(r *request, netError string) {
 	}
 	r.event.Failed = x.Failure
 	failure := navigationFailed(x.Failure)
-	if isBlocked(cause) {
+	if errors.Is(cause, errLostNetwork) {
+		failure = cause
+	} else if isBlocked(cause) {
 		n.events.record(&Event{Kind: KindBlocked, URL: x.URL, Text: x.Failure, origin: r.origin}, r.target)
 		failure = blocked(cause)
 	}

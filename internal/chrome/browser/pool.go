@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
+	"github.com/seawall/seawall/internal/chrome/launch"
 	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/chrome/relay"
 )
@@ -24,6 +25,7 @@ type Options struct {
 	Providers   []Provider
 	Policy      *netguard.Policy
 	DownloadDir string
+	CAFile      string // certificates that a launched browser trusts besides the system's
 }
 
 // Pool gives sessions their browsers. It starts nothing until one needs it.
@@ -50,7 +52,13 @@ func NewPool(o Options) (*Pool, error) {
 		}
 		o.Policy.ForbidHost(addressOf(u))
 	}
-	return &Pool{options: o, fleet: fleet, launcher: &launcher{options: o, starting: make(chan struct{}, 1)}}, nil
+	launcher := &launcher{options: o, starting: make(chan struct{}, 1)}
+	if o.CAFile != "" {
+		if launcher.trusted, err = launch.ReadCertificates(o.CAFile); err != nil {
+			return nil, fmt.Errorf("--ca-file: %w", err)
+		}
+	}
+	return &Pool{options: o, fleet: fleet, launcher: launcher}, nil
 }
 
 func (p *Pool) sourceFor(o SessionOptions) source {
@@ -68,4 +76,7 @@ func (p *Pool) sourceFor(o SessionOptions) source {
 }
 
 // Close stops the shared browsers. Sessions must be closed first.
-func (p *Pool) Close() { p.launcher.close() }
+func (p *Pool) Close() {
+	p.launcher.close()
+	p.fleet.background.Wait()
+}

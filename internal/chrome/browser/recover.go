@@ -31,15 +31,12 @@ func (t *Target) onCrash(gjson.Result) {
 
 func (t *Target) onReloaded(gjson.Result) { t.crashed = false }
 
-// ReadTimeout is how long a cross-site frame may keep the rest of the page waiting.
-// One that did not answer last time gets much less.
-func (t *Target) ReadTimeout() time.Duration {
+// StillHangs reports whether a cross-site frame that did not answer the last read fails to answer a trivial request too.
+func (t *Target) StillHangs() bool {
 	t.session.mu.Lock()
-	defer t.session.mu.Unlock()
-	if t.unresponsive {
-		return probeTimeout
-	}
-	return FrameTimeout
+	suspect := t.unresponsive
+	t.session.mu.Unlock()
+	return suspect && len(notAnswering([]*Target{t}, proto.RuntimeEvaluate{Expression: "0"})) > 0
 }
 
 // Answered notes whether a cross-site frame answered in time.

@@ -14,7 +14,7 @@ import (
 const (
 	// maxOpenRequests bounds the unfinished requests of a session.
 	maxOpenRequests = 8192
-	// maxIdleRequests bounds the others, which are kept only for late events.
+	// maxIdleRequests bounds the others, which are kept only for late events. In a burst, recent ones may take up to maxOpenRequests.
 	maxIdleRequests = 1024
 	// lateEvents is how long after a request's end its on-the-wire headers may still be reported.
 	lateEvents = 5 * time.Second
@@ -102,14 +102,22 @@ func (table *requestTable) close(r *request) {
 
 func (table *requestTable) addIdle(r *request) {
 	table.idle = append(table.idle, r)
-	if len(table.idle) <= maxIdleRequests {
-		return
+	for len(table.idle) > maxIdleRequests {
+		oldest := table.idle[0]
+		if len(table.idle) <= maxOpenRequests && !table.open[oldest] && time.Since(oldest.lastEvent) < lateEvents {
+			return
+		}
+		table.idle[0], table.idle = nil, table.idle[1:]
+		if !table.open[oldest] && oldest != r {
+			table.remove(oldest)
+		}
 	}
-	oldest := table.idle[0]
-	table.idle[0], table.idle = nil, table.idle[1:]
-	if !table.open[oldest] && oldest != r {
-		table.remove(oldest)
-	}
+}
+
+// abandon stops following a request that is open.
+func (table *requestTable) abandon(r *request) {
+	r.last().Incomplete = "too many requests were open to follow this one to its end"
+	table.remove(r)
 }
 
 func (table *requestTable) remove(r *request) {
@@ -131,15 +139,20 @@ func (table *requestTable) sweep() {
 }
 
 // shed makes room in a full table. It first drops the requests whose bodies are
-// not learned from, such as images. If that is not enough it drops all the
+// neither learned from nor captured, such as images. If that is not enough it drops all the
 // requests of the busiest origins, and returns those origins.
 func (table *requestTable) shed() (lost []string) {
 	counts := map[string]int{}
 	for r := range table.open {
 		if x := r.last(); x.mayHoldSecrets() || x.isMessageStream() {
 			counts[r.origin]++
-		} else {
-			table.remove(r)
+		} else if x.capture == nil {
+			table.abandon(r)
+		}
+	}
+	for r := range table.open {
+		if x := r.last(); len(table.open) > maxOpenRequests*7/8 && !x.mayHoldSecrets() && !x.isMessageStream() {
+			table.abandon(r)
 		}
 	}
 	for len(table.open) > maxOpenRequests*7/8 {
@@ -148,7 +161,7 @@ func (table *requestTable) shed() (lost []string) {
 		lost = append(lost, busiest)
 		for r := range table.open {
 			if r.origin == busiest {
-				table.remove(r)
+				table.abandon(r)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 type SessionOptions struct {
 	Width, Height               int // 0: 1280x720 when headless, else the window's own size
 	Locale, Timezone, UserAgent string
-	Upstream                    string           // a proxy to chain to
+	Route                       netguard.Route   // the proxies to chain to
 	Provider                    string           // "" takes the best
 	Browser                     string           // a paired browser to use, in place of the pool's own
 	Name                        string           // what the extension's popup calls the session; no two are alike
@@ -61,6 +61,7 @@ type Session struct {
 	learning  *learnQueue
 
 	crashErr       error // a lost page or browser that the agent has not been told of
+	lostNetwork    bool  // the browser context has no way out, and is replaced at the next call
 	lastRef        int64
 	learnedCookies string // the cookies as they were when last learned from
 }
@@ -68,7 +69,7 @@ type Session struct {
 // NewSession makes a session whose firewall is engine. It starts no browser.
 func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, error) {
 	s := p.newSession(engine, o)
-	if !s.can.proxy && (o.Profile != nil || o.Upstream != "") {
+	if !s.can.proxy && (o.Profile != nil || !o.Route.IsDirect()) {
 		s.end()
 		return nil, fault.New(fault.InvalidArguments, "A profile or a proxy needs a browser that seawall launches itself, not an attached one.")
 	}
@@ -77,7 +78,7 @@ func (p *Pool) NewSession(engine *redact.Engine, o SessionOptions) (*Session, er
 	}
 	if s.can.proxy {
 		var err error
-		if s.proxy, err = netguard.Listen(s.policy, o.Upstream); err != nil {
+		if s.proxy, err = netguard.Listen(s.policy, o.Route); err != nil {
 			s.end()
 			return nil, err
 		}

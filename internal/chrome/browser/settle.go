@@ -74,7 +74,8 @@ func (t *Tab) settle(ctx context.Context, since int64, timeout time.Duration) er
 func (a *Action) settle(ctx context.Context, d *Document, timeout time.Duration) error {
 	t, s, since := a.tab, a.tab.session, a.began
 	defer s.awaitFor(ctx, downloadTimeout, func() bool { return !s.downloads.anyRunning(since) }) // so that the result can name their files
-	loaded := func() bool { return !t.isLoadingLocked(since) }
+	waitBegan := time.Now()
+	loaded := func() bool { return !t.isLoadingLocked(since, waitBegan) }
 	for range maxRounds {
 		if err := s.await(ctx, loaded); err != nil {
 			return err
@@ -93,7 +94,7 @@ func (a *Action) settle(ctx context.Context, d *Document, timeout time.Duration)
 
 		idle, deadline := true, time.Now().Add(timeout)
 		err := s.await(ctx, func() bool {
-			loading, fetching := t.isLoadingLocked(since), t.isFetchingLocked(since)
+			loading, fetching := !loaded(), t.isFetchingLocked(since)
 			idle = idle && !loading && !fetching && t.nav.finished == finished
 			if fetching && time.Now().After(deadline) {
 				idle = !loading // most likely a long poll
@@ -110,12 +111,12 @@ func (a *Action) settle(ctx context.Context, d *Document, timeout time.Duration)
 }
 
 // isLoadingLocked reports whether the tab, or a popup of it, is still loading something begun after since.
-func (t *Tab) isLoadingLocked(since int64) bool {
+func (t *Tab) isLoadingLocked(since int64, waitBegan time.Time) bool {
 	if t.main.gone || t.broken {
 		return false
 	}
 	return t.session.tabs.find(func(tab *Tab) bool {
-		return (tab == t || tab.opener == t) && tab.nav.isLoading(since, tab == t)
+		return (tab == t || tab.opener == t) && tab.nav.isLoading(since, tab == t, waitBegan)
 	}) != nil
 }
 

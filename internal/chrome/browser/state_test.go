@@ -44,22 +44,22 @@ func TestHowLongALoadIsWaitedFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		nav := navState{mainFrame: "main", loads: map[string]load{}}
 		nav.expect("main", 1, startTimeout)
-		assert.True(t, nav.isLoading(0, true))
-		assert.False(t, nav.isLoading(2, true), "it is older than the action")
+		assert.True(t, nav.isLoading(0, true, time.Now()))
+		assert.False(t, nav.isLoading(2, true, time.Now()), "it is older than the action")
 		time.Sleep(startTimeout)
-		assert.False(t, nav.isLoading(0, true), "it never started")
+		assert.False(t, nav.isLoading(0, true, time.Now()), "it never started")
 
 		nav.start("main", 2)
 		time.Sleep(time.Minute)
-		assert.True(t, nav.isLoading(0, true), "the HTML is still coming")
-		assert.False(t, nav.isLoading(0, false))
+		assert.True(t, nav.isLoading(0, true, time.Now()), "the HTML is still coming")
+		assert.False(t, nav.isLoading(0, false, time.Now()))
 
 		nav.start("frame", 3)
 		nav.commit("https://a.test/", 4)
 		assert.NotContains(t, nav.loads, "frame")
 		nav.parsedAt = time.Now()
 		time.Sleep(resourceTimeout)
-		assert.False(t, nav.isLoading(0, true), "only images are left")
+		assert.False(t, nav.isLoading(0, true, time.Now()), "only images are left")
 	})
 }
 

@@ -52,7 +52,7 @@ type Conn struct {
 	transport Transport
 	wake      chan struct{}
 	done      chan struct{}
-	heard     atomic.Int64 // when the last message came, in Unix nanoseconds
+	askedAt   atomic.Int64 // when the first request since the browser's last message was sent, in Unix nanoseconds; or 0
 
 	mu      sync.Mutex
 	closed  bool
@@ -79,7 +79,7 @@ func (c *Conn) Run(handle func(Event)) {
 		if err != nil {
 			return
 		}
-		c.heard.Store(time.Now().UnixNano())
+		c.askedAt.Store(0)
 		c.deliver(message, handle)
 	}
 }
@@ -160,8 +160,13 @@ func (c *Conn) Close() {
 	c.fail(func(*Reply) bool { return true }, ErrClosed)
 }
 
-// Silence is the time since the browser last said anything.
-func (c *Conn) Silence() time.Duration { return time.Since(time.Unix(0, c.heard.Load())) }
+// Silence is how long the browser has said nothing although it was asked. Idle time does not count.
+func (c *Conn) Silence() time.Duration {
+	if at := c.askedAt.Load(); at != 0 {
+		return time.Since(time.Unix(0, at))
+	}
+	return 0
+}
 
 // Closed reports whether the connection has ended.
 func (c *Conn) Closed() bool {
@@ -231,6 +236,7 @@ func (s *Session) Send(request proto.Request) *Reply {
 		close(reply.done)
 		return reply
 	}
+	c.askedAt.CompareAndSwap(0, time.Now().UnixNano())
 	c.pending[reply.id] = reply
 	c.outbox = append(c.outbox, message)
 	select {

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"crypto/x509"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,9 +21,10 @@ import (
 type Options struct {
 	Path       string // "" looks for one
 	ShowWindow bool
-	DataDir    string   // "" makes a temporary profile
-	Proxy      string   // "" dials directly
-	Flags      []string // added last
+	DataDir    string              // "" makes a temporary profile
+	Proxy      string              // "" dials directly
+	Flags      []string            // added last
+	Trusted    []*x509.Certificate // besides the system's
 }
 
 // Process is a running browser.
@@ -74,7 +76,12 @@ func Start(o Options) (*Process, error) {
 			return nil, fmt.Errorf("making the browser's profile: %w", err)
 		}
 	}
-	p.cmd = exec.Command(path, o.args()...)
+	trustFlags, err := trust(o.DataDir, o.Trusted)
+	if err != nil {
+		p.cleanup()
+		return nil, fmt.Errorf("giving the browser its certificates: %w", err)
+	}
+	p.cmd = exec.Command(path, append(o.args(), trustFlags...)...)
 	// A crash dump holds the page's memory, so it stays with the profile.
 	p.cmd.Env = append(environment(os.Environ()), "BREAKPAD_DUMP_LOCATION="+filepath.Join(o.DataDir, "Crashes"))
 	p.cmd.Stderr = p.stderr

@@ -14,16 +14,25 @@ import (
 // serveHTTP is the front for an HTTP upstream. Many of those refuse CONNECT to
 // port 80, so plain requests are passed on as requests.
 func (p *Proxy) serveHTTP(listener net.Listener) {
-	transport := &http.Transport{
-		Proxy:               http.ProxyURL(p.upstream.url),
+	upstream := &http.Transport{
+		Proxy:               http.ProxyURL(p.route.plain.url),
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
-		TLSClientConfig:     p.upstream.tls,
+		TLSClientConfig:     p.route.plain.tls,
 		TLSHandshakeTimeout: connectTimeout,
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: 6,
 		IdleConnTimeout:     30 * time.Second,
 	}
-	defer transport.CloseIdleConnections()
+	defer upstream.CloseIdleConnections()
+	direct := upstream.Clone()
+	direct.Proxy, direct.DialContext = nil, func(_ context.Context, _, hostport string) (net.Conn, error) {
+		t, err := parseHostPort(hostport)
+		if err != nil {
+			return nil, err
+		}
+		return p.connectThrough(nil, t)
+	}
+	defer direct.CloseIdleConnections()
 
 	var conns sync.WaitGroup
 	defer conns.Wait()
@@ -34,7 +43,7 @@ func (p *Proxy) serveHTTP(listener net.Listener) {
 			if r.Method == http.MethodConnect {
 				p.handleConnect(w, r)
 			} else {
-				p.forward(transport, w, r)
+				p.forward(upstream, direct, w, r)
 			}
 		}),
 		ConnState: func(_ net.Conn, state http.ConnState) {
@@ -78,14 +87,17 @@ func (p *Proxy) handleConnect(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// forward passes one plain request to the upstream. On any failure it drops the
+// forward passes one plain request on. On any failure it drops the
 // connection, since a response would look like the site's own.
-func (p *Proxy) forward(transport http.RoundTripper, w http.ResponseWriter, r *http.Request) {
+func (p *Proxy) forward(upstream, direct http.RoundTripper, w http.ResponseWriter, r *http.Request) {
 	t, err := urlTarget(r.URL)
 	if err != nil || r.URL.Scheme != "http" {
 		panic(http.ErrAbortHandler)
 	}
-	if err := p.policy.checkWithoutDNS(t); err != nil {
+	transport, bypasses := upstream, p.route.upstreamFor(t, true) == nil
+	if bypasses {
+		transport = direct // which applies the policy as it dials
+	} else if err := p.checkForUpstream(r.Context(), t); err != nil {
 		p.record(t, err)
 		panic(http.ErrAbortHandler)
 	}
@@ -105,14 +117,14 @@ func (p *Proxy) forward(transport http.RoundTripper, w http.ResponseWriter, r *h
 			}
 		},
 		ModifyResponse: func(response *http.Response) error {
-			if response.StatusCode == http.StatusProxyAuthRequired {
+			if response.StatusCode == http.StatusProxyAuthRequired && !bypasses {
 				return refusal(response.StatusCode)
 			}
 			p.record(t, nil)
 			return nil
 		},
 		ErrorHandler: func(_ http.ResponseWriter, r *http.Request, err error) {
-			if r.Context().Err() == nil {
+			if r.Context().Err() == nil && !bypasses {
 				p.record(t, upstreamError(err))
 			}
 			panic(http.ErrAbortHandler)

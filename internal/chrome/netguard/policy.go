@@ -22,8 +22,9 @@ type Rules struct {
 
 // Policy is a compiled set of Rules. It is safe for concurrent use.
 type Policy struct {
-	allow, deny []pattern
-	granted     *sync.Map // the hosts, as host:port, that a person allowed one session
+	allow, deny  []pattern
+	granted      *sync.Map     // the hosts, as host:port, that a person allowed one session
+	debuggerPort atomic.Uint32 // that of one session's browser, if a provider has named it
 	*shared
 }
 
@@ -109,10 +110,17 @@ func (p *Policy) ForbidHost(hostport string) {
 	p.endpoints = append(p.endpoints, t)
 }
 
+// ForbidPort closes a port to one session, on every host: the browser's own debugging
+// port, on a machine whose names are not known. It takes the place of an earlier one.
+func (p *Policy) ForbidPort(port string) {
+	number, _ := parsePort(port) // 0 closes none
+	p.debuggerPort.Store(uint32(number))
+}
+
 func (p *Policy) isEndpoint(t target) bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	return slices.Contains(p.endpoints, t)
+	return slices.Contains(p.endpoints, t) || uint32(t.port) == p.debuggerPort.Load()
 }
 
 // CheckURL applies every rule that needs no DNS, and returns a *BlockedError or

@@ -27,10 +27,10 @@ var openProxies sync.Map
 // Proxy enforces a Policy for one browser session. It speaks SOCKS5, or HTTP
 // when its upstream does. It never opens TLS and never makes up a response.
 type Proxy struct {
-	policy   *Policy
-	network  network
-	upstream *upstream // nil when dialling directly
-	addr     netip.AddrPort
+	policy  *Policy
+	network network
+	route   route
+	addr    netip.AddrPort
 
 	ctx    context.Context // ends at Close
 	cancel context.CancelFunc
@@ -43,23 +43,24 @@ type Proxy struct {
 type failure struct {
 	target target
 	err    error
+	at     time.Time
 }
 
-// Listen starts a proxy on loopback. It chains to upstreamURL unless that is empty.
-func Listen(policy *Policy, upstreamURL string) (*Proxy, error) {
-	up, err := parseUpstream(upstreamURL)
+// Listen starts a proxy on loopback, whose connections go out by a route.
+func Listen(policy *Policy, out Route) (*Proxy, error) {
+	parsed, err := out.parse()
 	if err != nil {
 		return nil, err
 	}
-	return listen(policy, up, systemNetwork)
+	return listen(policy, parsed, systemNetwork)
 }
 
-func listen(policy *Policy, up *upstream, n network) (*Proxy, error) {
+func listen(policy *Policy, out route, n network) (*Proxy, error) {
 	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: loopback4.AsSlice()})
 	if err != nil {
 		return nil, fmt.Errorf("start the network proxy: %w", err)
 	}
-	p := &Proxy{policy: policy, network: n, upstream: up}
+	p := &Proxy{policy: policy, network: n, route: out}
 	p.addr = netip.AddrPortFrom(loopback4, listener.Addr().(*net.TCPAddr).AddrPort().Port())
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	openProxies.Store(p.addr, p)
@@ -76,7 +77,7 @@ func listen(policy *Policy, up *upstream, n network) (*Proxy, error) {
 	return p, nil
 }
 
-func (p *Proxy) speaksHTTP() bool { return p.upstream != nil && !p.upstream.isSOCKS() }
+func (p *Proxy) speaksHTTP() bool { return p.route.needsHTTPFront() }
 
 // URL returns the value for Chromium's proxy-server setting.
 func (p *Proxy) URL() string {
@@ -97,18 +98,27 @@ func (p *Proxy) Close() {
 // a short dial error. It is nil after a success. The cause is recorded before
 // the browser learns of the failure, and only the most recent are kept.
 func (p *Proxy) Failure(hostport string) error {
+	return p.lastFailure(hostport).err
+}
+
+// FailedWithin reports whether the latest connection to hostport failed, and no longer ago than d.
+func (p *Proxy) FailedWithin(hostport string, d time.Duration) bool {
+	return time.Since(p.lastFailure(hostport).at) < d
+}
+
+func (p *Proxy) lastFailure(hostport string) failure {
 	t, err := parseHostPort(hostport)
 	if err != nil {
-		return &BlockedError{Reason: reasonInvalid}
+		return failure{err: &BlockedError{Reason: reasonInvalid}}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, f := range p.failures {
 		if f.target == t {
-			return f.err
+			return f
 		}
 	}
-	return nil
+	return failure{}
 }
 
 func (p *Proxy) record(t target, err error) {
@@ -121,17 +131,22 @@ func (p *Proxy) record(t target, err error) {
 	if len(p.failures) == maxFailures {
 		p.failures = slices.Delete(p.failures, 0, 1)
 	}
-	p.failures = append(p.failures, failure{t, err})
+	p.failures = append(p.failures, failure{t, err, time.Now()})
 }
 
 // connect opens a connection to t if the policy allows it, and records the outcome.
-func (p *Proxy) connect(t target) (conn net.Conn, err error) {
+func (p *Proxy) connect(t target) (net.Conn, error) {
+	const httpPort = 80 // a tunnel does not say what it carries
+	return p.connectThrough(p.route.upstreamFor(t, t.port == httpPort), t)
+}
+
+func (p *Proxy) connectThrough(up *upstream, t target) (conn net.Conn, err error) {
 	ctx, cancel := context.WithTimeout(p.ctx, connectTimeout)
 	defer cancel()
-	if p.upstream == nil {
+	if up == nil {
 		conn, err = p.network.connect(ctx, p.policy, t)
-	} else if err = p.policy.checkWithoutDNS(t); err == nil {
-		conn, err = p.upstream.tunnel(ctx, t)
+	} else if err = p.checkForUpstream(ctx, t); err == nil {
+		conn, err = up.tunnel(ctx, t)
 	}
 	p.record(t, err)
 	return conn, err

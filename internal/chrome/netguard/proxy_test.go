@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func startProxy(t *testing.T, rules Rules, upstreamURL string) *Proxy {
 	t.Helper()
-	p, err := Listen(mustPolicy(t, rules), upstreamURL)
+	p, err := Listen(mustPolicy(t, rules), Through(upstreamURL))
 	require.NoError(t, err)
 	t.Cleanup(p.Close)
 	return p
@@ -89,7 +89,7 @@ func TestDirect(t *testing.T) {
 }
 
 func TestFailuresAreBoundedAndCleared(t *testing.T) {
-	p, err := listen(mustPolicy(t, Rules{}), nil, newFakeNetwork().network())
+	p, err := listen(mustPolicy(t, Rules{}), route{}, newFakeNetwork().network())
 	require.NoError(t, err)
 	defer p.Close()
 	for i := range maxFailures + 10 {
@@ -164,7 +164,7 @@ func TestHTTPUpstream(t *testing.T) {
 				up, err := parseUpstream(strings.Replace(office.URL, "//", "//"+userinfo+"@", 1))
 				require.NoError(t, err)
 				up.tls = office.Client().Transport.(*http.Transport).TLSClientConfig
-				p, err := listen(mustPolicy(t, Rules{Deny: []string{"denied.test"}}), up, network{})
+				p, err := listen(mustPolicy(t, Rules{Deny: []string{"denied.test"}}), route{plain: up, secure: up}, network{})
 				require.NoError(t, err)
 				t.Cleanup(p.Close)
 				return p
@@ -198,10 +198,10 @@ func TestSOCKSUpstream(t *testing.T) {
 
 func TestCheckUpstream(t *testing.T) {
 	for _, good := range []string{"", "proxy.test:3128", "http://proxy.test/", "HTTPS://u:p@proxy.test", "socks5://[::1]:1080", "socks5h://proxy.test"} {
-		assert.NoError(t, CheckUpstream(good), good)
+		assert.NoError(t, Through(good).Check(), good)
 	}
 	for _, bad := range []string{"ftp://u:hunter2@proxy.test", "http://u:hunter2/x@proxy.test", "http://u:hunter2@", "http://u:hunter2@p:0", "http://p/hunter2", "http://u:hunter2%@p"} {
-		err := CheckUpstream(bad)
+		err := Through(bad).Check()
 		require.ErrorContains(t, err, "write http://host:port", bad)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
@@ -230,7 +230,7 @@ func FuzzPattern(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_ = CheckUpstream(text)
+		_ = Through(text).Check()
 		p, err := New(Rules{Deny: []string{text}})
 		to, targetErr := parseHostPort(text)
 		if err == nil && targetErr == nil {

@@ -29,12 +29,7 @@ type upstream struct {
 	tls *tls.Config // nil trusts the system's roots
 }
 
-// CheckUpstream validates an upstream proxy's URL. Empty means none.
-func CheckUpstream(rawURL string) error {
-	_, err := parseUpstream(rawURL)
-	return err
-}
-
+// parseUpstream returns nil for an empty URL.
 func parseUpstream(rawURL string) (*upstream, error) {
 	const hint = "write http://host:port, https://host:port or socks5://host:port, with any user:password@ percent-encoded"
 	if rawURL = strings.TrimSpace(rawURL); rawURL == "" {

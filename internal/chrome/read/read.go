@@ -126,7 +126,10 @@ func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient boo
 
 // captureFrame gives a cross-site frame a limited time, so that it cannot hold up the page.
 func captureFrame(ctx context.Context, frame *browser.Target, styles []string) (p part) {
-	ctx, cancel := context.WithTimeout(ctx, frame.ReadTimeout())
+	if frame.StillHangs() {
+		return part{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, browser.FrameTimeout)
 	defer cancel()
 	defer func() { frame.Answered(!p.Empty()) }()
 	owner, err := frame.Owner(ctx)

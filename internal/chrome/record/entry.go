@@ -62,7 +62,11 @@ func rawEntry(x browser.Exchange, pass redact.Pass) harfile.Entry {
 	if x.DroppedMessages > 0 {
 		e.Comment = strings.TrimSpace(fmt.Sprintf("%s The first %d messages were dropped.", e.Comment, x.DroppedMessages))
 	}
-	if x.Ended == 0 && x.Failure == "" && !x.Response.Exists() {
+	switch {
+	case x.Ended != 0 || x.Failure != "":
+	case x.Incomplete != "":
+		e.Comment = strings.TrimSpace(e.Comment + " The entry is incomplete: " + x.Incomplete + ".")
+	case !x.Response.Exists() && !x.WireResponse.Exists():
 		e.Comment = "No response has come yet."
 	}
 	return e

@@ -38,9 +38,10 @@ func NewHAR() HAR {
 
 // Recording is a capture at one moment.
 type Recording struct {
-	raw    browser.Recording
-	engine *redact.Engine
-	pass   redact.Pass
+	raw         browser.Recording
+	engine      *redact.Engine
+	pass        redact.Pass
+	whyWithheld func(origin string) string
 	// Redactions counts the values replaced so far.
 	Redactions int
 }
@@ -51,7 +52,7 @@ func Read(ctx context.Context, tab *browser.Tab) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{raw: raw, engine: tab.Session().Engine()}
+	r := &Recording{raw: raw, engine: tab.Session().Engine(), whyWithheld: tab.Session().WithholdingReason}
 	r.pass = r.engine.Pass(redact.Options{IPAddresses: true, OnFinding: func(redact.Finding) { r.Redactions++ }})
 	return r, read.Learn(ctx, tab)
 }
@@ -65,7 +66,7 @@ func (r *Recording) Dropped() int { return r.raw.Dropped }
 func (r *Recording) entry(x browser.Exchange) harfile.Entry {
 	if r.engine.Overflowed(x.Origin) {
 		e := rawEntry(browser.Exchange{Type: x.Type, Method: "GET", URL: page.OriginOf(x.URL) + "/", WallTime: x.WallTime}, r.pass)
-		e.Comment = withheld("limit: its site has shown more secrets than can be remembered")
+		e.Comment = withheld("limit: " + r.whyWithheld(x.Origin))
 		return e
 	}
 	return rawEntry(x, r.pass)

@@ -62,7 +62,7 @@ func finish(ctx context.Context, data []byte, p plan, o Options) (Image, error) 
 		out.note = c.applyPicturePolicy(ctx, pictures)
 	}
 	out.width, out.height, out.masked = c.Rect.Dx(), c.Rect.Dy(), c.masks
-	out.data, err = c.encode(o)
+	out.data, err = encode(c.RGBA, o)
 	return out, err
 }
 
@@ -129,15 +129,15 @@ func (c *canvas) maskPictures() {
 	}
 }
 
-func (c *canvas) encode(o Options) (data []byte, err error) {
+func encode(picture *image.RGBA, o Options) (data []byte, err error) {
 	var encoded bytes.Buffer
 	switch o.Format {
 	case "jpeg":
-		err = jpeg.Encode(&encoded, c.RGBA, &jpeg.Options{Quality: o.Quality})
+		err = jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: o.Quality})
 	case "webp":
-		err = nativewebp.Encode(&encoded, c.RGBA, nil)
+		err = nativewebp.Encode(&encoded, picture, nil)
 	default:
-		return fastpng.Encode(c.RGBA), nil
+		return fastpng.Encode(picture), nil
 	}
 	return encoded.Bytes(), err
 }

@@ -54,13 +54,15 @@ type Options struct {
 	Ref      string // one element
 	FullPage bool
 	From     int // where a tile of the full page starts, in CSS pixels
+	MaxBytes int // of the encoded image; 0 is no limit
 	// KeepFocus does not bring the tab to the front, which could raise its window over what a person is doing.
 	KeepFocus bool
 }
 
 // Take returns a screenshot, and where the next tile starts (0 if there is none).
 func Take(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) {
-	if o.Format == "" {
+	anyFormat := o.Format == ""
+	if anyFormat {
 		o.Format = "png"
 	}
 	if o.Quality == 0 {
@@ -89,6 +91,9 @@ func Take(ctx context.Context, tab *browser.Tab, o Options) (Image, int, error) 
 	}
 	for range 3 {
 		image, next, err := attempt(ctx, tab, o)
+		if err == nil {
+			image, err = image.shrink(o, anyFormat)
+		}
 		if err == errChanging { //nolint:errorlint // this very value
 			awaitAnimations(ctx, tab)
 			continue

@@ -101,7 +101,8 @@ func (c *call) admit() (*sessions.Turn, error) {
 	if c.caller.Admitted != nil {
 		defer c.caller.Admitted()
 	}
-	if err := c.tool.validate(c.arguments); err != nil {
+	var err error
+	if c.arguments, err = c.tool.validate(c.arguments); err != nil {
 		c.session = c.hub.Find(c.caller, gjson.GetBytes(c.arguments, "session_id").Str)
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,20 +32,52 @@ func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
 	return compiler.Compile("urn:seawall:tool")
 }
 
-// validate checks arguments. The validator's own messages repeat values, so these are ours.
-func (t *registered) validate(arguments json.RawMessage) error {
+// validate checks arguments, and returns them as the tool is to get them.
+func (t *registered) validate(arguments json.RawMessage) (json.RawMessage, error) {
 	schema, err := t.schema()
 	if err != nil {
-		return err
+		return arguments, err
 	}
 	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(arguments))
 	if err != nil {
-		return invalid("The arguments are not JSON. Send one object.")
+		return arguments, invalid("The arguments are not JSON. Send one object.")
 	}
-	var wrong *jsonschema.ValidationError
-	if !errors.As(schema.Validate(value), &wrong) {
-		return nil
+	if schema.Validate(value) == nil {
+		return arguments, nil
 	}
+	dropNulls(schema, value)
+	if object, ok := value.(map[string]any); ok && schema.Properties[schedulingHint] == nil {
+		delete(object, schedulingHint)
+	}
+	if wrong, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value)); ok {
+		return arguments, describe(schema, wrong)
+	}
+	return json.Marshal(value)
+}
+
+// schedulingHint is an argument that Gemini CLI adds to every tool, and does not take out again. A session's calls run in order anyway.
+const schedulingHint = "wait_for_previous"
+
+// dropNulls removes the members that are null where the schema allows no null. Some clients send that for an argument left out.
+func dropNulls(schema *jsonschema.Schema, value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			dropNulls(cmp.Or(schema.Items2020, &jsonschema.Schema{}), item)
+		}
+	case map[string]any:
+		for name, member := range value {
+			if declared := schema.Properties[name]; member != nil {
+				dropNulls(cmp.Or(declared, &jsonschema.Schema{}), member)
+			} else if declared == nil || declared.Validate(nil) != nil {
+				delete(value, name)
+			}
+		}
+	}
+}
+
+// describe words a failed validation. The validator's own messages repeat values.
+func describe(schema *jsonschema.Schema, wrong *jsonschema.ValidationError) error {
 	problems := explain(schema, wrong)
 	slices.Sort(problems)
 	problems = slices.Compact(problems)

@@ -56,7 +56,10 @@ func TestVersion1(t *testing.T) {
 		r, _ := watch(t, fileWith(t, content))
 		key, ok := r.Authenticate(fixtureToken)
 		require.True(t, ok)
-		assert.Equal(t, Key{"ci", true, false, "primary", []string{"shop_password"}, []string{"work"}, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), key.ID()}, key)
+		assert.Equal(t, Key{
+			Name: "ci", ReadOnly: true, Provider: "primary", Secrets: []string{"shop_password"}, Profiles: []string{"work"},
+			Created: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), id: key.ID(),
+		}, key)
 		for _, bad := range []string{"", fixtureToken + "0", fixtureToken[:71], hashToken(fixtureToken), key.ID()} {
 			assert.False(t, accepts(r, bad), bad)
 		}

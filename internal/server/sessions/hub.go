@@ -21,13 +21,14 @@ const (
 	defaultIdle    = 5 * time.Minute // before a session over HTTP closes
 	maxAge         = 4 * time.Hour   // of a session over HTTP
 	maxQueuedCalls = 1024
-	maxWaiting     = 64 // callers who wait for room for a session
 	maxTombstones  = 1024
 )
 
 // Limits are the operator's bounds on sessions.
 type Limits struct {
 	MaxSessions int
+	// MaxSessionsPerKey is one key's share of them. 0 selects the default in [room].
+	MaxSessionsPerKey int
 	// NoProfiles refuses every request for saved sign-ins, and for a paired browser's.
 	NoProfiles bool
 }
@@ -37,19 +38,18 @@ type Hub struct {
 	host    *edge.Host
 	limits  Limits
 	onPanic func(error)
-	room    chan struct{}  // holds one token for each session that has started
+	room    *room
 	turns   sync.WaitGroup // those that have not ended
 
-	mu      sync.Mutex
-	closed  bool
-	open    []*Session
-	ended   []tombstone
-	waiting int
+	mu     sync.Mutex
+	closed bool
+	open   []*Session
+	ended  []tombstone
 }
 
 // NewHub returns a hub with no sessions. onPanic is told of a panic in its background work. Close it.
 func NewHub(host *edge.Host, limits Limits, onPanic func(error)) *Hub {
-	return &Hub{host: host, limits: limits, onPanic: onPanic, room: make(chan struct{}, limits.MaxSessions)}
+	return &Hub{host: host, limits: limits, onPanic: onPanic, room: newRoom(limits)}
 }
 
 // Session is one caller's browser session. It gets its browser in its first turn.
@@ -218,35 +218,6 @@ func (h *Hub) Close() {
 	}
 	h.mu.Unlock()
 	h.turns.Wait()
-}
-
-// takeRoom waits, in a bounded queue, until one more session may start.
-func (h *Hub) takeRoom(ctx context.Context) error {
-	select {
-	case h.room <- struct{}{}:
-		return nil
-	default:
-	}
-	full := fault.New(fault.Limit, "The server has its %d sessions open. Close one, or try again later.", cap(h.room))
-	defer h.addWaiting(-1)
-	if h.addWaiting(1) > maxWaiting {
-		return full
-	}
-	select {
-	case h.room <- struct{}{}:
-		return nil
-	case <-time.After(edge.QueueTime):
-		return full
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (h *Hub) addWaiting(n int) int {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.waiting += n
-	return h.waiting
 }
 
 // Stamp adds a session's id and its time left to a result.

@@ -81,7 +81,7 @@ func (t *Turn) Start(ctx context.Context) (*edge.Session, error) {
 
 func (t *Turn) open(ctx context.Context) error {
 	h, s := t.hub, t.session
-	if err := h.takeRoom(ctx); err != nil {
+	if err := h.room.take(ctx, t.caller); err != nil {
 		return err
 	}
 	var browser *edge.Session
@@ -90,7 +90,7 @@ func (t *Turn) open(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
-		<-h.room
+		h.room.release(s.owner)
 		return err
 	}
 	h.mu.Lock()
@@ -134,7 +134,7 @@ func (t *Turn) finish() {
 			if err := fault.Catch(s.browser.Close); err != nil {
 				h.onPanic(err)
 			}
-			<-h.room
+			h.room.release(s.owner)
 		}
 	}
 	h.mu.Lock()

@@ -13,10 +13,10 @@ import (
 	"github.com/seawall/seawall/tabs"
 )
 
-// The default bounds of a result's text.
+// The default bounds of a result's text. Gemini CLI cuts one at 40,000 characters.
 const (
 	defaultBytes = 24_000
-	harBytes     = 60_000
+	harBytes     = 38_000
 )
 
 // bounded is a reply of at most maxBytes.

@@ -14,6 +14,9 @@ var screenshotWave = map[string]dispatch.Handler{
 	"browser_screenshot_element": dispatch.Typed(needsBrowser, screenshot),
 }
 
+// maxImageBytes keeps a result under 1 MiB once the image is in base64. Claude Desktop refuses a larger one.
+const maxImageBytes = 740_000
+
 type imageView struct {
 	Format  string `json:"format,omitempty"`
 	Quality int    `json:"quality,omitempty"`
@@ -45,7 +48,7 @@ func screenshot(ctx context.Context, e *env, args screenshotArgs) (reply, error)
 	if err != nil {
 		return reply{}, err
 	}
-	image, err := capture.Take(ctx, tab, capture.Options{Format: args.Format, Quality: args.Quality, Ref: args.Ref, FullPage: args.FullPage, From: from})
+	image, err := capture.Take(ctx, tab, capture.Options{Format: args.Format, Quality: args.Quality, Ref: args.Ref, FullPage: args.FullPage, From: from, MaxBytes: maxImageBytes})
 	if err != nil {
 		return reply{}, err
 	}

@@ -20,8 +20,8 @@ func TestSpecAndHandlersMustAgree(t *testing.T) {
 	assert.ErrorContains(t, Check(waves, fewer), "browser_click has no handler")
 
 	extra := maps.Clone(handlers)
-	extra["browser_knowledge"] = handlers["browser_click"]
-	assert.ErrorContains(t, Check(waves, extra), "[browser_knowledge] belong to no shipped tool")
+	extra["browser_unplanned"] = handlers["browser_click"]
+	assert.ErrorContains(t, Check(waves, extra), "[browser_unplanned] belong to no shipped tool")
 }
 
 func TestOwnToolsKeepToTheirNames(t *testing.T) {
