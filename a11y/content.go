@@ -2,6 +2,7 @@ package a11y
 
 import (
 	"context"
+	"slices"
 
 	"github.com/seawall/seawall/internal/edge"
 	"github.com/seawall/seawall/internal/page"
@@ -18,17 +19,27 @@ type ContentOptions struct {
 
 // Markdown returns the visible content as Markdown.
 func (d *Document) Markdown(ctx context.Context, options ContentOptions) (string, error) {
-	return viewOf(d, options.Ref, func(_ *page.Page, root *page.Node) (string, error) { return view.Markdown(ctx, root, options.Reader) })
+	return d.content("markdown", options, func(root *page.Node) (string, error) { return view.Markdown(ctx, root, options.Reader) })
+}
+
+func (d *Document) content(format string, options ContentOptions, render func(root *page.Node) (string, error)) (string, error) {
+	type key struct {
+		format string
+		ContentOptions
+	}
+	return viewOf(d, options.Ref, func(p *page.Page, root *page.Node) (string, error) {
+		return page.KeepView(p, key{format, options}, func() (string, error) { return render(root) })
+	})
 }
 
 // Text returns the visible text.
 func (d *Document) Text(options ContentOptions) (string, error) {
-	return viewOf(d, options.Ref, func(_ *page.Page, root *page.Node) (string, error) { return view.Text(root, options.Reader), nil })
+	return d.content("text", options, func(root *page.Node) (string, error) { return view.Text(root, options.Reader), nil })
 }
 
 // HTML returns the markup. Scripts and styles are empty.
 func (d *Document) HTML(options ContentOptions) (string, error) {
-	return viewOf(d, options.Ref, func(_ *page.Page, root *page.Node) (string, error) { return view.HTML(root, options.Reader) })
+	return d.content("html", options, func(root *page.Node) (string, error) { return view.HTML(root, options.Reader) })
 }
 
 // Omission is an element that holds more than the page's text shows, such as a canvas or a virtual list.
@@ -40,8 +51,9 @@ type Omission struct {
 
 // Omissions returns the first few omissions within an element, or those of the whole page for "".
 func (d *Document) Omissions(within Ref) ([]Omission, error) {
-	return viewOf(d, within, func(_ *page.Page, root *page.Node) ([]Omission, error) {
-		return edge.ConvertAll[Omission](view.Omissions(root)), nil
+	return viewOf(d, within, func(p *page.Page, root *page.Node) ([]Omission, error) {
+		kept, err := page.KeepView(p, within, func() ([]Omission, error) { return edge.ConvertAll[Omission](view.Omissions(root)), nil })
+		return slices.Clone(kept), err
 	})
 }
 

@@ -94,7 +94,7 @@ func (d *Document) Lines(scope Scope, from Position, maxBytes int) (lines string
 
 func part[T any](d *Document, scope Scope, from Position, take func([]*view.Item, view.Position) (T, view.Position)) (taken T, next *Position, err error) {
 	taken, err = viewOf(d, scope.Ref, func(p *page.Page, root *page.Node) (taken T, err error) {
-		items := view.List(root, edge.Convert[view.Scope](scope))
+		items, _ := page.KeepView(p, scope, func() ([]*view.Item, error) { return view.List(root, edge.Convert[view.Scope](scope)), nil })
 		start, err := view.Position{Index: max(0, from.Index), Item: string(from.Ref), Skip: from.Offset}.Locate(p, items)
 		if err != nil {
 			return taken, err

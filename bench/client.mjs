@@ -1,9 +1,22 @@
-// Just enough of an MCP client to time a server on stdio.
-import { execFileSync, spawn } from 'node:child_process';
+// Just enough of a client to time a server: over MCP on stdio, or by a command for each call.
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
 
-export async function start({ command, args, env }, cwd) {
+export const start = (server, cwd) => (server.stopArgs ? commandClient(server, cwd) : mcpClient(server, cwd));
+
+/** Its sockets are in cwd, so it meets no server but its own. */
+function commandClient({ command, env, stopArgs }, cwd) {
+  const options = { cwd, env: { ...process.env, ...env, XDG_RUNTIME_DIR: cwd, AGENT_BROWSER_SOCKET_DIR: cwd }, maxBuffer: 1 << 26 };
+  async function run(...args) {
+    const { stdout } = await promisify(execFile)(command, args, options);
+    return { text: stdout, hasImage: stdout.includes('.png') };
+  }
+  return { run, call: (name, toolArguments = {}) => run('call', name, JSON.stringify(toolArguments)), memory: () => undefined, stop: () => run(...stopArgs) };
+}
+
+async function mcpClient({ command, args, env }, cwd) {
   const child = spawn(command, args, { cwd, env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   const pending = new Map();

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/seawall/seawall/internal/redact"
 )
@@ -22,7 +23,9 @@ type Page struct {
 	// Reasons counts the redactions in text and fields by why they were made.
 	Reasons map[string]int
 
-	lookup RefLookup
+	lookup   RefLookup
+	revision uint64   // the firewall's, when it redacted the page
+	views    sync.Map // see KeepView
 }
 
 // Doc is the document of one frame.

@@ -59,7 +59,7 @@ func (p *Page) sanitize(engine *redact.Engine, address string) error {
 			s.engine.Learner(d.Origin).Text(r.text)
 		}
 	}
-	if s.engine.Overflowed(p.Origin) {
+	if p.revision = s.engine.Revision(); s.engine.Overflowed(p.Origin) {
 		return ErrFlooded
 	}
 	for _, d := range p.Docs {

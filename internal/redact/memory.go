@@ -39,8 +39,9 @@ const (
 
 // memory is what one engine has learned.
 type memory struct {
-	secrets learned.Set
-	codes   atomic.Pointer[[]code] // replaced on change, so that passes read it without a lock
+	secrets     learned.Set
+	codes       atomic.Pointer[[]code] // replaced on change, so that passes read it without a lock
+	codeChanges atomic.Uint64
 
 	mu       sync.Mutex
 	total    int
@@ -264,6 +265,7 @@ func (m *memory) replaceCodes(now time.Time, drop func(code) bool, add ...code) 
 	codes := slices.DeleteFunc(slices.Clone(m.currentCodes()), func(c code) bool { return !c.isLive(now) || drop(c) })
 	codes = append(codes, add...)
 	m.codes.Store(&codes)
+	m.codeChanges.Add(1)
 }
 
 // learn adds a value that an origin showed to be a secret, within its quota.
@@ -299,6 +301,14 @@ func (m *memory) admit(origin string, key learned.Key, hold learned.Hold, isNew 
 	account.learned++
 	m.total++
 	return true
+}
+
+// Revision grows whenever the engine learns a secret. Text that was redacted at an older one may show that secret.
+func (e *Engine) Revision() (revision uint64) {
+	for ; e != nil; e = e.parent {
+		revision += e.memory.secrets.Changes() + e.memory.codeChanges.Load()
+	}
+	return revision
 }
 
 // Overflowed reports whether an origin's quota ran out, so that one of its

@@ -111,6 +111,15 @@ func (r *Runner) stroke(ctx context.Context, k key, modifiers int) error {
 	if err := r.approveKey(ctx, k, modifiers); err != nil {
 		return err
 	}
+	down, up := keyEvents(k, modifiers)
+	r.settled = false
+	if err := r.Tab.Main().Do(ctx, down); err != nil {
+		return err
+	}
+	return r.Tab.Main().Do(ctx, up)
+}
+
+func keyEvents(k key, modifiers int) (down, up proto.InputDispatchKeyEvent) {
 	event := proto.InputDispatchKeyEvent{Type: "rawKeyDown", Modifiers: modifiers, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.keyCode}
 	if k.text != "" && modifiers&^shift == 0 {
 		event.Type, event.Text, event.UnmodifiedText = "keyDown", k.text, k.text
@@ -118,12 +127,9 @@ func (r *Runner) stroke(ctx context.Context, k key, modifiers int) error {
 	if command := editingCommands[k.code][modifiers&shift != 0]; command != "" && (modifiers&^shift == control || modifiers&^shift == meta) {
 		event.Commands = []string{command}
 	}
-	r.settled = false
-	if err := r.Tab.Main().Do(ctx, event); err != nil {
-		return err
-	}
-	event.Type, event.Text, event.UnmodifiedText, event.Commands = "keyUp", "", "", nil
-	return r.Tab.Main().Do(ctx, event)
+	up = event
+	up.Type, up.Text, up.UnmodifiedText, up.Commands = "keyUp", "", "", nil
+	return event, up
 }
 
 var caretIntoScript = script("caret-into")

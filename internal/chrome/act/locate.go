@@ -86,7 +86,11 @@ func (r *Runner) locate(ctx context.Context, n *page.Node, s Step, try int, allo
 
 // locateInView is locate without the scrolling.
 func (r *Runner) locateInView(ctx context.Context, n *page.Node, s Step, allowCovered bool) (point, error) {
-	boxes, window, err := steady(ctx, drawnPart(n))
+	// Most elements stand where the last read saw them, so the hit test of their middle goes out with the measuring.
+	drawn := drawnPart(n)
+	r.earlyHit = sendHitTest(browser.Of(n.Doc).Target, point{drawn.Box.X + drawn.Box.W/2, drawn.Box.Y + drawn.Box.H/2})
+	defer func() { r.earlyHit = hitTest{} }()
+	boxes, window, err := steadyOr(ctx, drawn, func() { r.earlyHit = hitTest{} })
 	if err != nil {
 		return point{}, err
 	}
@@ -155,15 +159,21 @@ func measure(ctx context.Context, n *page.Node) (boxes []page.Rect, window page.
 // steady measures an element once it stands still, or after a second of its moving.
 // One that is where the last read saw it is measured only once.
 func steady(ctx context.Context, n *page.Node) ([]page.Rect, page.Rect, error) {
+	return steadyOr(ctx, n, func() {})
+}
+
+// steadyOr is steady that calls onMove each time that it has to measure again.
+func steadyOr(ctx context.Context, n *page.Node, onMove func()) ([]page.Rect, page.Rect, error) {
 	last := n.Box
-	for deadline := time.Now().Add(time.Second); ; {
+	for deadline := time.Now().Add(time.Second); ; onMove() {
+		animations := browser.Of(n.Doc).Start(ctx, `function () { return document.getAnimations().length }`)
 		boxes, window, err := measure(ctx, n)
 		var now page.Rect
 		for _, box := range boxes {
 			now = now.Union(box.Shift(window.X, window.Y))
 		}
 		moved := max(math.Abs(now.X-last.X), math.Abs(now.Y-last.Y), math.Abs(now.W-last.W), math.Abs(now.H-last.H))
-		if err != nil || (moved <= 1 && !startsMoving(ctx, n)) || time.Now().After(deadline) {
+		if err != nil || (moved <= 1 && !startsMoving(ctx, n, animations)) || time.Now().After(deadline) {
 			return boxes, window, err
 		}
 		last = now
@@ -172,7 +182,11 @@ func steady(ctx context.Context, n *page.Node) ([]page.Rect, page.Rect, error) {
 }
 
 // startsMoving reports whether a short animation is moving the element. Measuring misses one on its first frame.
-func startsMoving(ctx context.Context, n *page.Node) bool {
+// animations counts those of its document, outside shadow trees.
+func startsMoving(ctx context.Context, n *page.Node, animations browser.Pending) bool {
+	if count, err := animations.Wait(ctx); err == nil && count.Int() == 0 && !n.Doc.HasShadowTrees() {
+		return false
+	}
 	moving, _ := callOn(ctx, n, isMovingScript) // one that is gone fails the measuring
 	return moving.Bool()
 }
@@ -227,9 +241,28 @@ func (r *Runner) reach(ctx context.Context, n *page.Node, p point, window page.R
 	}
 }
 
+// hitTest is a request for the node at a pixel of a target's document.
+type hitTest struct {
+	target *browser.Target
+	pixel  proto.DOMGetNodeForLocation
+	reply  *cdp.Reply
+}
+
+func pixelOf(p point) proto.DOMGetNodeForLocation {
+	return proto.DOMGetNodeForLocation{X: int(math.Floor(p.x)), Y: int(math.Floor(p.y))}
+}
+
+func sendHitTest(t *browser.Target, p point) hitTest {
+	return hitTest{t, pixelOf(p), t.Send(pixelOf(p))}
+}
+
 // nodeAt returns the node at a point of a target's document, or nil if it came after the last read.
 func (r *Runner) nodeAt(ctx context.Context, t *browser.Target, p point) (*page.Node, error) {
-	found, err := t.Call(ctx, proto.DOMGetNodeForLocation{X: int(math.Floor(p.x)), Y: int(math.Floor(p.y))})
+	test := r.earlyHit
+	if test.target != t || test.pixel != pixelOf(p) {
+		test = sendHitTest(t, p)
+	}
+	found, err := test.reply.Wait(ctx)
 	if cdp.Refused(err) {
 		return nil, errOutside
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/page/view"
@@ -20,8 +21,13 @@ var isHoveredScript = script("is-hovered")
 var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
 
 func (r *Runner) mouse(ctx context.Context, kind proto.InputDispatchMouseEventType, p point, event proto.InputDispatchMouseEvent) error {
+	_, err := r.sendMouse(kind, p, event).Wait(ctx)
+	return err
+}
+
+func (r *Runner) sendMouse(kind proto.InputDispatchMouseEventType, p point, event proto.InputDispatchMouseEvent) *cdp.Reply {
 	event.Type, event.X, event.Y, r.settled = kind, p.x, p.y, false
-	return r.Tab.Main().Do(ctx, event)
+	return r.Tab.Main().Send(event)
 }
 
 // pointAt moves the pointer onto an element. The page gets a move with its next frame,
@@ -100,9 +106,11 @@ func (r *Runner) clickOn(ctx context.Context, n *page.Node, s Step, try int) err
 	}
 	for count := 1; count <= max(1, s.Count) && err == nil; count++ {
 		event := proto.InputDispatchMouseEvent{Button: proto.InputMouseButton(button), ClickCount: count, Modifiers: modifiers, Buttons: new(buttonBits[button])}
-		if err = r.mouse(ctx, "mousePressed", p, event); err == nil {
-			event.Buttons = new(0)
-			err = r.mouse(ctx, "mouseReleased", p, event)
+		pressed := r.sendMouse("mousePressed", p, event)
+		event.Buttons = new(0)
+		released := r.sendMouse("mouseReleased", p, event)
+		if _, err = pressed.Wait(ctx); err == nil {
+			_, err = released.Wait(ctx)
 		}
 	}
 	if err == nil && (s.Count > 1 || modifiers&shift != 0 || button == "right" || editsSecret(n)) {

@@ -50,6 +50,7 @@ type Runner struct {
 	requests int                      // that the tab had finished when the step began
 	answers  map[string]person.Answer // that the present step has, by their request's key
 	chosen   int                      // the list in which the present step is making a choice that needs no more approval
+	earlyHit hitTest                  // sent while an element was measured
 	settled  bool                     // the step has sent no input since Page was read
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/seawall/seawall/internal/chrome/browser"
+	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
@@ -51,15 +52,30 @@ func (r *Runner) shortcut(ctx context.Context, n *page.Node, letter rune) error 
 
 // typist types one character after another, and stops while there is still time to say how far it got.
 type typist struct {
-	typed   int
-	slowest time.Duration // of the keys so far
+	typed      int
+	slowest    time.Duration // of the keys or bursts so far
+	burst      int           // how many keys to send without waiting, if nothing has to be checked between them
+	unanswered int           // keys that were sent when the typing failed
 }
+
+// A remote browser gets keys in bursts, each as long as the page is likely to take in burstTime.
+const (
+	burstTime = time.Second
+	maxBurst  = 250
+	// A key that takes less than this, round trips included, is waited for: pages expect a gap between keys.
+	slowKey = 20 * time.Millisecond
+)
 
 var errOutOfTime = errors.New("no time for another key")
 
-func (t *typist) strike(ctx context.Context, r *Runner, c rune) error {
+func (t *typist) hasTime(ctx context.Context) bool {
 	const reserve = 2 * time.Second // to read the page afterwards
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < reserve+2*t.slowest {
+	deadline, ok := ctx.Deadline()
+	return !ok || time.Until(deadline) >= reserve+2*t.slowest
+}
+
+func (t *typist) strike(ctx context.Context, r *Runner, c rune) error {
+	if !t.hasTime(ctx) {
 		return errOutOfTime
 	}
 	began := time.Now()
@@ -67,7 +83,35 @@ func (t *typist) strike(ctx context.Context, r *Runner, c rune) error {
 	if err := r.stroke(ctx, k, modifiers); err != nil {
 		return err
 	}
-	t.typed, t.slowest = t.typed+1, max(t.slowest, time.Since(began))
+	took := time.Since(began)
+	t.typed, t.slowest = t.typed+1, max(t.slowest, took)
+	if took >= slowKey && !r.Tab.Session().IsNearby() {
+		t.burst = max(t.burst, int(burstTime/took))
+	}
+	return nil
+}
+
+// strikeAll sends a burst of keys, and then waits for them.
+func (t *typist) strikeAll(ctx context.Context, r *Runner, characters []rune) error {
+	if t.slowest = max(t.slowest, burstTime); !t.hasTime(ctx) {
+		return errOutOfTime
+	}
+	began := time.Now()
+	var replies []*cdp.Reply
+	for _, c := range characters {
+		down, up := keyEvents(keyFor(c))
+		replies = append(replies, r.Tab.Main().Send(down), r.Tab.Main().Send(up))
+	}
+	r.settled = false
+	for i, reply := range replies {
+		if _, err := reply.Wait(ctx); err != nil {
+			t.typed, t.unanswered = t.typed+i/2, len(characters)-i/2
+			return err
+		}
+	}
+	took := time.Since(began)
+	t.typed, t.slowest = t.typed+len(characters), max(t.slowest, took)
+	t.burst = min(maxBurst, int(time.Duration(len(characters))*burstTime/took))
 	return nil
 }
 
@@ -78,7 +122,8 @@ func (t *typist) explain(err error, text string) error {
 	case errors.Is(err, errOutOfTime):
 		return fault.New(fault.Timeout, "Time ran out after %d of %d characters. Do not repeat those: send the rest, from character %d, in a keys step.", t.typed, total, t.typed+1)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.Timeout, "The page stopped answering after %d of %d characters, and may have got one more. Do not repeat those: take a snapshot, then send only the rest.", t.typed, total)
+		return fault.New(fault.Timeout, "The page stopped answering after %d of %d characters, and may have got %d more. Do not repeat those: take a snapshot, then send only the rest.",
+			t.typed, total, max(1, t.unanswered))
 	case err != nil && t.typed > 0:
 		failure := fault.From(err)
 		return fault.New(failure.Code, "%s The first %d of %d characters were typed.", failure.Message, t.typed, total)
@@ -139,12 +184,22 @@ func (r *Runner) keys(ctx context.Context, s Step) error {
 
 // typePart types text into the field that has the focus, which is looked for if nil.
 func (r *Runner) typePart(ctx context.Context, t *typist, guarded []*page.Node, field *page.Node, text string) error {
-	for i, c := range text {
+	characters, entry := []rune(text), strings.TrimRight(text, "\t\n")
+	unchecked := len(guarded) == 0 && !checksPointer(ctx) // no key could reach a secret, or need approval
+	for i, length := 0, utf8.RuneCountInString(entry); i < len(characters); i++ {
+		if burst := characters[i:max(i, min(i+t.burst, length))]; unchecked && i > 0 && len(burst) > 1 {
+			if err := t.strikeAll(ctx, r, burst); err != nil {
+				return err
+			}
+			i += len(burst) - 1
+			continue
+		}
+		c := characters[i]
 		k, modifiers := keyFor(c)
 		if err := r.guardKey(ctx, guarded, k, modifiers); err != nil {
 			return err
 		}
-		if entry := strings.TrimRight(text, "\t\n"); i == 0 && entry != "" {
+		if i == 0 && entry != "" {
 			if r.typed.Text(entry); field == nil {
 				field = r.focusedSensitive(ctx)
 			}

@@ -20,9 +20,9 @@ func (s *Session) Connect(ctx context.Context) error {
 
 func (s *Session) connect(ctx context.Context) (*connection, error) {
 	s.mu.Lock()
-	c, lostNetwork := s.conn, s.lostNetwork
+	c := s.conn
 	s.mu.Unlock()
-	if c != nil && !c.conn.Closed() && !lostNetwork {
+	if c != nil && !c.conn.Closed() {
 		return c, nil
 	}
 	s.release()
@@ -33,7 +33,7 @@ func (s *Session) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { s.conn, s.contextID, s.stored, s.lostNetwork = c, "", storageIndex{}, false })
+	s.update(func() { s.conn, s.contextID, s.stored = c, "", storageIndex{} })
 	if err := s.join(ctx, c); err != nil {
 		s.release()
 		return nil, err

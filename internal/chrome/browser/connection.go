@@ -12,7 +12,6 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/chrome/launch"
-	"github.com/seawall/seawall/internal/chrome/netguard"
 	"github.com/seawall/seawall/internal/fault"
 )
 
@@ -23,7 +22,6 @@ type connection struct {
 	process   *launch.Process // nil for an attached browser
 	grace     time.Duration   // how long it may take to save a profile on exit
 	provider  string
-	fallback  *netguard.Proxy // that of a shared browser's own traffic, which refuses all
 	userAgent string
 	users     int // how many sessions the pool has placed on it; guarded by launcher.mu
 	ended     chan struct{}

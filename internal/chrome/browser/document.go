@@ -27,6 +27,9 @@ type Document struct {
 	marks  map[int]page.Mark
 	isPDF  bool
 	pdf    File // once it has been kept
+
+	markChanges     int  // how often a mark has changed
+	notWorthKeeping bool // by its last read
 }
 
 // Of returns the document that a Doc of the page model was read from.
@@ -78,7 +81,12 @@ func (d *Document) Ref(node int) string {
 
 // Mark sets flags on a node.
 func (d *Document) Mark(node int, mark page.Mark) {
-	d.Target.session.update(func() { d.marks[node] |= mark })
+	d.Target.session.update(func() {
+		if d.marks[node]&mark != mark {
+			d.marks[node] |= mark
+			d.markChanges++
+		}
+	})
 }
 
 // Marks returns the flags, by node.
@@ -141,6 +149,7 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 		}
 		t.tab.nav.commit(address, t.session.order.next())
 		t.session.network.requests.sweep()
+		t.session.kept = keptPage{}
 	}
 	if d.origin != "" {
 		if w, isNew := t.watchDatabasesLocked(d.origin); isNew {

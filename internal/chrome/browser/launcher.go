@@ -29,15 +29,19 @@ type launcher struct {
 
 func (*launcher) capabilities() capabilities {
 	can := overCDP
-	can.proxy, can.downloads, can.localFiles, can.mainThreadAnimation = true, true, true, true
+	can.proxy, can.downloads, can.localFiles, can.nearby, can.mainThreadAnimation = true, true, true, true, true
 	return can
 }
 
 func (l *launcher) connect(ctx context.Context, s *Session) (*connection, error) {
-	if s.options.Profile != nil {
-		return l.launch(ctx, s.options.Profile, s.proxy.URL())
+	if s.options.Profile == nil {
+		return l.share(ctx)
 	}
-	return l.share(ctx)
+	c, err := l.launch(ctx, s.options.Profile, s.proxy.URL())
+	if err == nil {
+		fault.Go(c.watchNetworkProcess, nil)
+	}
+	return c, err
 }
 
 func (l *launcher) share(ctx context.Context) (*connection, error) {
@@ -64,7 +68,8 @@ func (l *launcher) share(ctx context.Context) (*connection, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	c.users, c.fallback = 1, l.background
+	c.users = 1
+	fault.Go(c.watchNetworkProcess, nil)
 	l.shared = append(l.shared, c)
 	return c, nil
 }

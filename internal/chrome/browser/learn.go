@@ -27,12 +27,18 @@ func (t *Target) newTask(origin string) learnTask {
 
 // CatchUp is [Session.CatchUp] for a read of this tab. It also waits for the
 // IndexedDB writes that the tab's pages have begun.
-func (t *Tab) CatchUp(ctx context.Context, origin string) error {
+func (t *Tab) CatchUp(ctx context.Context, origin string, early Lookahead) error {
+	jar := early.usableJar(ctx)
+	noDatabase := jar != nil && early.foundNoDatabase(ctx)
 	t.session.update(func() {
-		t.syncDatabasesLocked()
-		t.reportStorageLocked()
+		if !noDatabase {
+			t.syncDatabasesLocked()
+		}
+		if jar == nil {
+			t.reportStorageLocked()
+		}
 	})
-	return t.session.CatchUp(ctx, origin)
+	return t.session.catchUp(ctx, origin, jar)
 }
 
 // CatchUp returns once the firewall has learned all that the browser had
@@ -40,6 +46,11 @@ func (t *Tab) CatchUp(ctx context.Context, origin string) error {
 // Call it after taking raw data and before redacting it. The cookies of origin
 // count against its quota.
 func (s *Session) CatchUp(ctx context.Context, origin string) error {
+	return s.catchUp(ctx, origin, nil)
+}
+
+// catchUp asks for the cookies unless it is given that request.
+func (s *Session) catchUp(ctx context.Context, origin string, cookies *cdp.Reply) error {
 	var c *connection
 	var upTo int64
 	s.update(func() {
@@ -49,7 +60,10 @@ func (s *Session) CatchUp(ctx context.Context, origin string) error {
 	if c == nil {
 		return cdp.ErrClosed
 	}
-	jar, err := s.requestCookies(c).Wait(ctx)
+	if cookies == nil {
+		cookies = s.requestCookies(c)
+	}
+	jar, err := cookies.Wait(ctx)
 	if err != nil {
 		return err
 	}

@@ -242,7 +242,7 @@ func TestOnlyChangedObjectStoresAreReadAgain(t *testing.T) {
 		b.navigate("A", site)
 		require.Equal(t, []string{""}, storesRead(), "all of them, once")
 		b.navigate("A", site)
-		require.NoError(t, b.Current().CatchUp(t.Context(), site))
+		require.NoError(t, b.Current().CatchUp(t.Context(), site, Lookahead{}))
 		assert.Len(t, b.sent("Runtime.callFunctionOn"), 1, "a site with no database costs a read nothing")
 
 		change()

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"errors"
 	"strconv"
 	"strings"
 
@@ -24,6 +23,7 @@ type network struct {
 
 	requests    requestTable
 	received    int64           // the bytes of all response bodies so far
+	headersSeen int             // how many sets of headers have been reported
 	readScripts map[string]bool // the versions of large scripts that were learned from
 }
 
@@ -158,9 +158,7 @@ func (n *network) fail(r *request, netError string) {
 	}
 	r.event.Failed = x.Failure
 	failure := navigationFailed(x.Failure)
-	if errors.Is(cause, errLostNetwork) {
-		failure = cause
-	} else if isBlocked(cause) {
+	if isBlocked(cause) {
 		n.events.record(&Event{Kind: KindBlocked, URL: x.URL, Text: x.Failure, origin: r.origin}, r.target)
 		failure = blocked(cause)
 	}
@@ -174,6 +172,7 @@ func (n *network) fail(r *request, netError string) {
 }
 
 func (n *network) learnHeaders(origin string, headers gjson.Result) {
+	n.headersSeen++
 	learner := n.learning.from(origin)
 	headers.ForEach(func(name, value gjson.Result) bool {
 		learner.Header(name.Str, value.Str)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/tidwall/gjson"
@@ -60,21 +59,7 @@ func (s *Session) whyFailed(address, netError string) error {
 	if s.proxy == nil {
 		return s.policy.CheckURL(u)
 	}
-	if s.wentAroundProxyLocked(addressOf(u), netError) {
-		s.lostNetwork, s.crashErr = true, errLostNetwork
-		return errLostNetwork
-	}
 	return s.proxy.Failure(addressOf(u))
-}
-
-var errLostNetwork = fault.New(fault.BrowserGone, "The browser's network process crashed, and the session's tabs and cookies are lost. The next call starts afresh: navigate again.")
-
-// wentAroundProxyLocked reports whether a request failed at the browser's own proxy, and not at the session's.
-// Chromium restarts a network process that dies, but forgets the proxy of each browser context.
-func (s *Session) wentAroundProxyLocked(hostport, netError string) bool {
-	const recently = 3 * time.Second
-	return netError == "net::ERR_SOCKS_CONNECTION_FAILED" && s.conn != nil && s.conn.fallback != nil &&
-		s.conn.fallback.FailedWithin(hostport, recently) && !s.proxy.FailedWithin(hostport, recently)
 }
 
 func isBlocked(err error) bool {

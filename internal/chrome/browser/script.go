@@ -68,13 +68,79 @@ func (d *Document) CallOn(ctx context.Context, node int, function string, args .
 
 // Call runs a function in the document's isolated world, and returns its value.
 func (d *Document) Call(ctx context.Context, function string, args ...*proto.RuntimeCallArgument) (gjson.Result, error) {
+	return d.Start(ctx, function, args...).Wait(ctx)
+}
+
+// Pending is the value of a function that has been sent to a page.
+type Pending struct {
+	reply *cdp.Reply
+	err   error
+}
+
+// Start is Call that does not wait for the value.
+func (d *Document) Start(ctx context.Context, function string, args ...*proto.RuntimeCallArgument) Pending {
 	world, err := d.world(ctx)
 	if err != nil {
-		return valueOf(gjson.Result{}, err)
+		return Pending{err: err}
 	}
-	return valueOf(d.Target.Call(ctx, proto.RuntimeCallFunctionOn{
+	return Pending{reply: d.Target.Send(proto.RuntimeCallFunctionOn{
 		ExecutionContextID: world, FunctionDeclaration: function, Arguments: args, ReturnByValue: true, AwaitPromise: strings.HasPrefix(function, "async"),
-	}))
+	})}
+}
+
+// Wait returns the function's value.
+func (p Pending) Wait(ctx context.Context) (gjson.Result, error) {
+	if p.err != nil {
+		return valueOf(gjson.Result{}, p.err)
+	}
+	return valueOf(p.reply.Wait(ctx))
+}
+
+// NodeCall is a function to run with a node as this.
+type NodeCall struct {
+	Document *Document
+	Node     int
+	Function string
+	Args     []*proto.RuntimeCallArgument
+}
+
+// CallOnAll runs any number of functions in two round trips, and returns their values. One that fails has none.
+func CallOnAll(ctx context.Context, calls []NodeCall) []gjson.Result {
+	const group = "seawall-batch"
+	replies, targets := make([]*cdp.Reply, len(calls)), map[*Target]bool{}
+	for i, c := range calls {
+		if world, err := c.Document.world(ctx); err == nil {
+			targets[c.Document.Target] = true
+			replies[i] = c.Document.Target.Send(proto.DOMResolveNode{BackendNodeID: proto.DOMBackendNodeID(c.Node), ExecutionContextID: world, ObjectGroup: group})
+		}
+	}
+	objects := make([]string, len(calls))
+	for i, reply := range replies {
+		if reply != nil {
+			resolved, _ := reply.Wait(ctx)
+			objects[i] = resolved.Get("object.objectId").Str
+		}
+	}
+	for i, c := range calls {
+		if replies[i] = nil; objects[i] != "" && c.Document.Current() {
+			replies[i] = c.Document.Target.Send(proto.RuntimeCallFunctionOn{
+				ObjectID: proto.RuntimeRemoteObjectID(objects[i]), FunctionDeclaration: c.Function, Arguments: c.Args, ReturnByValue: true,
+			})
+		}
+	}
+	for t := range targets {
+		t.Send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
+	}
+	values := make([]gjson.Result, len(calls))
+	for i, reply := range replies {
+		if reply == nil {
+			continue
+		}
+		if value, err := valueOf(reply.Wait(ctx)); err == nil {
+			values[i] = value
+		}
+	}
+	return values
 }
 
 func valueOf(reply gjson.Result, err error) (gjson.Result, error) {

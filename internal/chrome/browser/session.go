@@ -59,9 +59,9 @@ type Session struct {
 	downloads *downloadList
 	stored    storageIndex
 	learning  *learnQueue
+	kept      keptPage
 
 	crashErr       error // a lost page or browser that the agent has not been told of
-	lostNetwork    bool  // the browser context has no way out, and is replaced at the next call
 	lastRef        int64
 	learnedCookies string // the cookies as they were when last learned from
 }
@@ -130,6 +130,9 @@ func (s *Session) inheritsState() bool {
 func (s *Session) IsPersons() bool {
 	return !s.can.browserTarget || s.options.Adopt && (s.pool.options.Endpoint != "" || s.pool.options.AutoConnect)
 }
+
+// IsNearby reports whether a round trip to the browser is known to cost next to nothing.
+func (s *Session) IsNearby() bool { return s.can.nearby }
 
 // CanUpload reports whether the browser can read this machine's files.
 func (s *Session) CanUpload() bool { return s.can.localFiles }

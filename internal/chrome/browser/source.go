@@ -26,6 +26,7 @@ type capabilities struct {
 	proxy               bool // all traffic passes the session's proxy
 	downloads           bool // they can be saved where we can read them
 	localFiles          bool // it runs on this machine, so it can upload our files
+	nearby              bool // a round trip to it costs next to nothing
 	mainThreadAnimation bool // nothing is drawn elsewhere than the page reports
 	// browserTarget is CDP's view of the whole browser: contexts, the cookie jar, download
 	// settings, a second session on a target, and new windows that wait for us.

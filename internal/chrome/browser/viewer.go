@@ -52,7 +52,7 @@ func (t *Tab) KeepPDF(ctx context.Context) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	if err := t.CatchUp(ctx, t.Origin()); err != nil {
+	if err := t.CatchUp(ctx, t.Origin(), Lookahead{}); err != nil {
 		return File{}, err
 	}
 	room := false

@@ -43,7 +43,6 @@ type Proxy struct {
 type failure struct {
 	target target
 	err    error
-	at     time.Time
 }
 
 // Listen starts a proxy on loopback, whose connections go out by a route.
@@ -98,27 +97,18 @@ func (p *Proxy) Close() {
 // a short dial error. It is nil after a success. The cause is recorded before
 // the browser learns of the failure, and only the most recent are kept.
 func (p *Proxy) Failure(hostport string) error {
-	return p.lastFailure(hostport).err
-}
-
-// FailedWithin reports whether the latest connection to hostport failed, and no longer ago than d.
-func (p *Proxy) FailedWithin(hostport string, d time.Duration) bool {
-	return time.Since(p.lastFailure(hostport).at) < d
-}
-
-func (p *Proxy) lastFailure(hostport string) failure {
 	t, err := parseHostPort(hostport)
 	if err != nil {
-		return failure{err: &BlockedError{Reason: reasonInvalid}}
+		return &BlockedError{Reason: reasonInvalid}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, f := range p.failures {
 		if f.target == t {
-			return f
+			return f.err
 		}
 	}
-	return failure{}
+	return nil
 }
 
 func (p *Proxy) record(t target, err error) {
@@ -131,7 +121,7 @@ func (p *Proxy) record(t target, err error) {
 	if len(p.failures) == maxFailures {
 		p.failures = slices.Delete(p.failures, 0, 1)
 	}
-	p.failures = append(p.failures, failure{t, err, time.Now()})
+	p.failures = append(p.failures, failure{t, err})
 }
 
 // connect opens a connection to t if the policy allows it, and records the outcome.

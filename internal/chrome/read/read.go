@@ -22,7 +22,20 @@ const (
 
 // Page returns the tab's page as it is now.
 func Page(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
-	return read(ctx, tab, page.BaseStyles)
+	if kept := tab.KeptPage(ctx); kept != nil {
+		if err := tab.CatchUp(ctx, kept.Origin, browser.Lookahead{}); err != nil {
+			return nil, err
+		}
+		if kept.IsRedactedFor(tab.Session().Engine()) {
+			return kept, nil
+		}
+	}
+	stamping := tab.BeginStamp(ctx)
+	p, err := read(ctx, tab, page.BaseStyles)
+	if err == nil {
+		stamping.Keep(ctx, p)
+	}
+	return p, err
 }
 
 // ForPixels is Page with the styles that say where a node's pixels can land.
@@ -41,9 +54,10 @@ func Learn(ctx context.Context, tab *browser.Tab) error {
 
 func read(ctx context.Context, tab *browser.Tab, styles []string) (*page.Page, error) {
 	var snapshot page.Snapshot
+	var early browser.Lookahead
 	for attempt := 1; snapshot.Empty(); attempt++ {
 		var err error
-		snapshot, err = capture(ctx, tab, styles, attempt > strictAttempts)
+		snapshot, err = capture(ctx, tab, styles, attempt > strictAttempts, func() { early = tab.LookAhead(ctx) })
 		if err != nil && !cdp.Refused(err) {
 			return nil, err
 		}
@@ -62,7 +76,7 @@ func read(ctx context.Context, tab *browser.Tab, styles []string) (*page.Page, e
 	if err != nil {
 		return nil, err
 	}
-	if err := tab.CatchUp(ctx, origin); err != nil {
+	if err := tab.CatchUp(ctx, origin, early); err != nil {
 		return nil, err
 	}
 	redacted, err := snapshot.Redact(tab.Session().Engine(), info)
@@ -94,15 +108,17 @@ type part struct {
 
 // capture reads every target side by side, and joins them. The result is empty if
 // a frame navigated meanwhile, since its node ids might then be another
-// document's; when lenient, such a frame is left out instead.
-func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient bool) (page.Snapshot, error) {
+// document's; when lenient, such a frame is left out instead. requested runs once the top page has been asked.
+func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient bool, requested func()) (page.Snapshot, error) {
 	targets, commits := tab.Frames()
 	parts := make([]part, len(targets))
 	var frames fault.Group
 	for i := 1; i < len(targets); i++ {
 		frames.Go(func() { parts[i] = captureFrame(ctx, targets[i], styles) })
 	}
-	parts[0] = captureTarget(ctx, targets[0], styles)
+	asked := targets[0].Send(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles})
+	requested()
+	parts[0] = parsePart(ctx, targets[0], asked)
 	frames.Wait()
 	top := parts[0]
 	if top.err != nil || top.Empty() {
@@ -136,13 +152,13 @@ func captureFrame(ctx context.Context, frame *browser.Target, styles []string) (
 	if err != nil {
 		return part{err: err}
 	}
-	p = captureTarget(ctx, frame, styles)
+	p = parsePart(ctx, frame, frame.Send(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles}))
 	p.owner = owner
 	return p
 }
 
-func captureTarget(ctx context.Context, target *browser.Target, styles []string) part {
-	reply, err := target.Call(ctx, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles})
+func parsePart(ctx context.Context, target *browser.Target, asked *cdp.Reply) part {
+	reply, err := asked.Wait(ctx)
 	if err != nil {
 		return part{err: err}
 	}

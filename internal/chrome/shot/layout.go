@@ -6,8 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"github.com/seawall/seawall/internal/chrome/browser"
 	"github.com/seawall/seawall/internal/page"
 	"github.com/seawall/seawall/internal/redact"
@@ -36,6 +34,7 @@ const (
 // layout finds where nodes are drawn.
 type layout struct {
 	ctx      context.Context
+	ask      *questions
 	frozen   map[*browser.Target]bool
 	unit     float64 // of the model's boxes, per CSS pixel
 	threaded bool    // see browser.Tab.ThreadedAnimation
@@ -67,10 +66,9 @@ func (l *layout) placeIn(d *page.Doc, box page.Rect) page.Rect {
 
 // contentBox is where a frame's document is drawn, if it is neither scaled, turned nor flipped.
 func (l *layout) contentBox(owner *page.Node) (box page.Rect, upright bool) {
-	reply, err := browser.Of(owner.Doc).Target.Call(l.ctx, proto.DOMGetBoxModel{BackendNodeID: proto.DOMBackendNodeID(owner.ID())})
-	model := reply.Get("model")
+	model := l.ask.boxModel(l.ctx, owner)
 	border, content := model.Get("border").Array(), model.Get("content").Array()
-	if err != nil || len(border) != 8 || len(content) != 8 {
+	if len(border) != 8 || len(content) != 8 {
 		return box, false
 	}
 	near := func(a, b float64) bool { return math.Abs(a-b) <= 1 }

@@ -1,6 +1,7 @@
 package shot
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -45,6 +46,7 @@ func (p plan) needsPainting() bool {
 
 func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, error) {
 	asked := tab.Main().Send(proto.PageGetLayoutMetrics{})
+	measured := tab.Main().Document(tab.Main().ID).Start(ctx, measureWindowScript)
 	p, err := read.ForPixels(ctx, tab)
 	if err != nil {
 		return plan{}, err
@@ -53,7 +55,7 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	if err != nil {
 		return plan{}, err
 	}
-	window, err := browser.Of(p.Root).Call(ctx, measureWindowScript)
+	window, err := measured.Wait(ctx)
 	if err != nil {
 		return plan{}, err
 	}
@@ -65,7 +67,7 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		return plan{}, fault.New(fault.NotActionable, "The page is pinch-zoomed or has no size, so masks cannot be placed on it.")
 	}
 	// The model's boxes are in device pixels where the screen is scaled, and in CSS pixels where that is emulated.
-	l := layout{ctx: ctx, frozen: frozen, threaded: tab.ThreadedAnimation(), unit: metrics.Get("visualViewport.clientWidth").Num / visual.Get("clientWidth").Num}
+	l := layout{ctx: ctx, ask: newQuestions(), frozen: frozen, threaded: tab.ThreadedAnimation(), unit: metrics.Get("visualViewport.clientWidth").Num / visual.Get("clientWidth").Num}
 	screen := page.Rect{W: window.Get("width").Num, H: window.Get("height").Num}
 	// A page that overflows to the left or the top starts scrolled, which only the layout viewport says.
 	scroll := func(name string) float64 {
@@ -82,6 +84,7 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		if err != nil {
 			return out, err
 		}
+		l.ask.answer(ctx) // none so far: from here on, a frame's box is waited for
 		whole := p.Root.Size().Scale(1/l.unit).Shift(-scrollX, -scrollY).Union(screen)
 		if out.area = whole.Intersect(l.place(n)); out.area.Empty() || !view.Shows(n) {
 			return out, errHidden
@@ -106,7 +109,12 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		out.clip = &proto.PageViewport{X: out.area.X + scrollX, Y: out.area.Y + scrollY, Width: out.area.W, Height: out.area.H, Scale: scale}
 		out.beyondViewport = out.area.Intersect(screen) != out.area
 	}
-	out.regions = append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...)
+	find := func() []region { return append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...) }
+	l.ask = newQuestions()
+	if out.regions = find(); len(l.ask.calls)+len(l.ask.boxes) > 0 {
+		l.ask.answer(ctx)
+		out.regions = find()
+	}
 	out.hasSecrets = l.foundSecret
-	return out, l.err
+	return out, cmp.Or(ctx.Err(), l.err)
 }

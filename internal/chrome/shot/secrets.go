@@ -66,12 +66,10 @@ func (l *layout) secretBoxes(n *page.Node, area page.Rect) []page.Rect {
 	return boxes
 }
 
-// findInk runs find-ink.js on a node. One that has gone, or that scripts cannot reach, gives nothing.
+// findInk runs find-ink.js on a node.
 func (l *layout) findInk(n *page.Node, cuts []page.Cut) gjson.Result {
-	found, err := browser.Of(n.Doc).CallOn(l.ctx, n.ID(), findInkScript, browser.Value(cuts))
-	if err != nil && l.ctx.Err() != nil {
-		l.err = err
-	} else if l.threaded && found.Get("moves").Bool() {
+	found := l.ask.run(l.ctx, n, findInkScript, browser.Value(cuts))
+	if l.threaded && found.Get("moves").Bool() {
 		l.err = errChanging
 	}
 	return found
@@ -100,7 +98,7 @@ func (l *layout) validationBubbles(p *page.Page, area page.Rect) (bands []region
 			hasField = true
 		}
 		for _, n := range fields {
-			message, _ := browser.Of(d).CallOn(l.ctx, n.ID(), validationMessageScript) // a frame that has gone says nothing
+			message := l.ask.run(l.ctx, n, validationMessageScript)
 			text := message.Get("text").Str
 			if quotes := n.Redacted() && n.InputType() == "email"; text == "" || !quotes && p.Pass().Text(text) == text {
 				continue

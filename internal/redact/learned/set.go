@@ -70,7 +70,8 @@ type entry struct {
 // Set is a set of secrets. The zero Set is empty, and it is safe for
 // concurrent use.
 type Set struct {
-	filter atomic.Pointer[filter]
+	filter  atomic.Pointer[filter]
+	changes atomic.Uint64
 
 	mu      sync.RWMutex
 	lengths map[uint64]uint16   // by anchor: that of its first secret
@@ -78,6 +79,9 @@ type Set struct {
 	entries map[uint64]entry    // by hash
 	longest int
 }
+
+// Changes counts the calls of Add that have added something.
+func (s *Set) Changes() uint64 { return s.changes.Load() }
 
 // Holds returns the holds that the set has on a secret; none if it lacks it.
 func (s *Set) Holds(k Key) Hold {
@@ -95,6 +99,9 @@ func (s *Set) Add(k Key, hold Hold) {
 	}
 	old := s.entries[k.hash]
 	s.entries[k.hash] = entry{old.holds | hold, max(old.head, k.head), max(old.tail, k.tail)}
+	if s.entries[k.hash] != old {
+		s.changes.Add(1)
+	}
 	s.longest = max(s.longest, k.length)
 
 	if lengths := s.lengthsOf(k.anchor, new([1]uint16)); len(lengths) > 0 {

@@ -27,3 +27,6 @@ declare var reportStorage: (only?: string | null) => void;
 
 /** The animations that holdAnimations has stopped, with their rates. */
 declare var heldAnimations: Map<Animation, number> | undefined;
+
+/** Set by stamp. It counts the changes that it has noticed. */
+declare var changeWatch: { count: number; observer: MutationObserver };
