@@ -8,7 +8,6 @@ import (
 	"image/color"
 	"image/draw"
 	"image/jpeg"
-	"image/png"
 	"math"
 	"slices"
 
@@ -67,14 +66,9 @@ func finish(ctx context.Context, data []byte, p plan, o Options) (Image, error) 
 }
 
 func newCanvas(data []byte, p plan) (*canvas, error) {
-	decoded, err := png.Decode(bytes.NewReader(data))
+	rgba, err := fastpng.Decode(data)
 	if err != nil {
 		return nil, err
-	}
-	rgba, ok := decoded.(*image.RGBA)
-	if !ok {
-		rgba = image.NewRGBA(decoded.Bounds())
-		draw.Draw(rgba, rgba.Rect, decoded, image.Point{}, draw.Src)
 	}
 	c := &canvas{RGBA: rgba, plan: p, scaleX: float64(rgba.Rect.Dx()) / p.area.W, scaleY: float64(rgba.Rect.Dy()) / p.area.H}
 	if math.Abs(c.scaleX-c.scaleY)*min(p.area.W, p.area.H) > 2*max(1, c.scaleX) {

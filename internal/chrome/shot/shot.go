@@ -3,6 +3,7 @@
 package shot
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -128,16 +129,43 @@ func attempt(ctx context.Context, tab *browser.Tab, o Options) (Image, int, erro
 	if err != nil {
 		return Image{}, 0, err
 	}
-	plan, data, err := capture(ctx, tab, frozen, o)
-	thaw()
+	defer thaw()
+	before, data, err := capture(ctx, tab, frozen, o)
 	if err != nil {
 		return Image{}, 0, err
 	}
-	if _, now := tab.Frames(); now != commits { // a new document is not frozen, and was not measured
-		return Image{}, 0, errMoved
+	// The masks are painted while the page is measured again.
+	paintCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var image Image
+	var paintErr error
+	var painting fault.Group
+	painting.Go(func() { image, paintErr = finish(paintCtx, data, before, o) })
+	err = confirmStill(ctx, tab, frozen, before, o)
+	thaw()
+	if _, now := tab.Frames(); err == nil && now != commits { // a new document is not frozen, and was not measured
+		err = errMoved
 	}
-	image, err := finish(ctx, data, plan, o)
-	return image, plan.next, err
+	if err != nil {
+		cancel()
+	}
+	painting.Wait()
+	if err = cmp.Or(err, paintErr); err != nil {
+		return Image{}, 0, err
+	}
+	return image, before.next, nil
+}
+
+// confirmStill fails if anything that is masked has moved since it was measured.
+func confirmStill(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, before plan, o Options) error {
+	if !before.hasSecrets {
+		return nil
+	}
+	after, err := measure(ctx, tab, frozen, o)
+	if err == nil && (after.area != before.area || !slices.Equal(after.maskedRegions(), before.maskedRegions())) {
+		return errMoved
+	}
+	return err
 }
 
 func capture(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, []byte, error) {
@@ -159,15 +187,6 @@ func capture(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	reply, err := tab.Main().Call(ctx, request)
 	if err != nil {
 		return before, nil, err
-	}
-	if before.hasSecrets {
-		after, err := measure(ctx, tab, frozen, o)
-		if err != nil {
-			return before, nil, err
-		}
-		if after.area != before.area || !slices.Equal(after.maskedRegions(), before.maskedRegions()) {
-			return before, nil, errMoved
-		}
 	}
 	data, err := base64.StdEncoding.DecodeString(reply.Get("data").Str)
 	return before, data, err

@@ -1,19 +1,25 @@
-// Package fastpng writes a screenshot as a PNG in a fraction of image/png's
-// time, which goes into trying five filters on every row.
+// Package fastpng reads and writes a screenshot as a PNG in a fraction of image/png's
+// time. In writing, that goes into trying five filters on every row.
 package fastpng
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 // The row filters of the PNG specification that suit a screenshot.
 const (
 	filterSub = 1
 	filterUp  = 2
+)
+
+const (
+	signature                 = "\x89PNG\r\n\x1a\n"
+	bitsPerSample, trueColour = 8, 2
 )
 
 // Encode writes the image's colours, without its alpha.
@@ -40,9 +46,8 @@ func Encode(picture *image.RGBA) []byte {
 	}
 	_ = deflate.Close()
 
-	const bitsPerSample, trueColour = 8, 2
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
-	file := append(make([]byte, 0, pixels.Len()+64), "\x89PNG\r\n\x1a\n"...)
+	file := append(make([]byte, 0, pixels.Len()+64), signature...)
 	file = appendChunk(file, "IHDR", append(header, bitsPerSample, trueColour, 0, 0, 0))
 	file = appendChunk(file, "IDAT", pixels.Bytes())
 	return appendChunk(file, "IEND", nil)
