@@ -47,7 +47,7 @@ mutation:
 	$(ON_HEADLESS_SHELL) internal/e2e/leaks/mutate.sh
 
 fixtures: $(APP)/dist $(EDITORS)/dist $(CLIENT)/$(INSTALLED)
-	@scripts/need.sh browser npm ocr poppler xvfb ps ssh
+	@scripts/need.sh browser npm ocr poppler xvfb ps ssh driver proxy
 	@scripts/need.sh headless-shell || echo "The tests will run without it, more slowly."
 
 $(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)

@@ -135,3 +135,11 @@ func TestAnEmbeddersToolNeedsANameOfItsOwn(t *testing.T) {
 		assert.ErrorContains(t, err, fmt.Sprintf("tool %q", name))
 	}
 }
+
+func TestWhatClientsAddToArgumentsIsIgnored(t *testing.T) {
+	a := agenttest.Shared(t)
+	a.Call("browser_tab_new", `{"url":null,"wait_for_previous":true}`)
+	a.Call("browser_act", `{"tab_id":null,"steps":[{"type":"wait","ms":1,"ref":null,"text":null}]}`)
+	assert.Contains(t, a.Fail("invalid_arguments", "browser_click", `{"ref":null}`), "needs ref")
+	assert.Contains(t, a.Fail("invalid_arguments", "browser_tab_new", `{"url":null,"colour":"red"}`), "unknown argument (colour)")
+}

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh browser|headless-shell|npm|ocr|poppler|xvfb|cc|ps|zip|ssh ...
+# Usage: need.sh browser|headless-shell|npm|ocr|poppler|xvfb|cc|ps|zip|ssh|driver|proxy ...
 # Installs what is missing through the system's package manager, or prints the one command that does.
 set -eu
 
@@ -14,17 +14,19 @@ has_browser() {
 	return 1
 }
 
+driver=chromedriver proxy=tinyproxy
 if has apt-get; then
+	driver=chromium-driver proxy=tinyproxy-bin # the program alone, with no service
 	install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq"
 	browser="chromium fonts-dejavu-core" npm="nodejs npm" xvfb="xvfb xauth" cc="gcc libc6-dev" ps=procps ocr=tesseract-ocr poppler=poppler-utils
 elif has dnf; then
 	install="dnf install -y"
 	browser="chromium dejavu-sans-fonts" npm="nodejs npm" xvfb=xorg-x11-server-Xvfb cc=gcc ps=procps-ng ocr=tesseract poppler=poppler-utils
 elif has pacman; then
-	install="pacman -S --needed --noconfirm"
+	install="pacman -S --needed --noconfirm" driver=chromium
 	browser="chromium ttf-dejavu" npm="nodejs npm" xvfb=xorg-server-xvfb cc=gcc ps=procps-ng ocr="tesseract tesseract-data-eng" poppler=poppler
 elif has apk; then
-	install="apk add"
+	install="apk add" driver=chromium-chromedriver
 	browser="chromium font-dejavu" npm="nodejs npm" xvfb=xvfb cc="gcc musl-dev" ps=procps ocr="tesseract-ocr tesseract-ocr-data-eng" poppler=poppler-utils
 else
 	install="brew install"
@@ -45,6 +47,8 @@ for need in "$@"; do
 	ps) has ps || missing="$missing${ps:+ $ps}" ;;
 	zip) has zip || missing="$missing zip" ;;
 	ssh) has ssh-keygen || missing="$missing openssh-client" ;;
+	driver) has chromedriver || missing="$missing $driver" ;;
+	proxy) has tinyproxy || missing="$missing $proxy" ;;
 	*) echo "need.sh: unknown need $need" >&2 && exit 2 ;;
 	esac
 done

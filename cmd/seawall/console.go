@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/seawall/seawall/internal/server/console/address"
 	"github.com/seawall/seawall/protocol"
@@ -17,6 +19,9 @@ type consoleFlags struct {
 
 // start makes a server, with the console if it is wanted. Call stop in place of the server's Close.
 func (f consoleFlags) start(app *app, config protocol.Config, options protocol.Console) (server *protocol.Server, stop func() error, err error) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30) // the model of a large page would otherwise take twice its size
+	}
 	if options.Listen = f.ConsoleListen; f.Console || f.ConsoleListen != "" {
 		config.Console = &options
 	}

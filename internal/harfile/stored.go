@@ -74,7 +74,7 @@ func declaredCharset(mimeType string) encoding.Encoding {
 	return nil
 }
 
-var ownCharset = regexp.MustCompile(`(?i)^(?s:.{0,1000}?)(?:<meta[^>]+charset|<\?xml[^>]+encoding|@charset)[ =]+["']?([\w-]+)`)
+var ownCharset = regexp.MustCompile(`(?i)(?:<meta[^>]+charset|<\?xml[^>]+encoding|@charset)[ =]+["']?([\w-]+)`)
 
 // storedBody is a body as text, and the way back to the bytes that a HAR holds.
 type storedBody struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/seawall/seawall/protocol"
 )
 
-var soakCalls = flag.Int("calls", 200, "how many calls the soak makes; `make soak` asks for 5000")
+var soakCalls = flag.Int("calls", 250, "how many calls the soak makes; `make soak` asks for 5000")
 
 type usage struct{ heap, goroutines, descriptors int }
 
@@ -29,15 +29,21 @@ func measure(t *testing.T) usage {
 
 // TestSoak counts the whole process's memory and goroutines, so it cannot run in parallel.
 func TestSoak(t *testing.T) {
-	const callsPerRound = 20
-	server, site := agenttest.New(t, protocol.Config{}).Server, agenttest.NewSite(t)
+	const callsPerRound = 25
+	config := protocol.Config{KnowledgeDir: t.TempDir(), OutputDir: t.TempDir(), Console: &protocol.Console{}}
+	server, site := agenttest.New(t, config).Server, agenttest.NewSite(t)
+	site.Handle("/orders.csv", agenttest.Reply("text/csv", "order,total\n1,12.50\n"))
 	site.Page("/frame", `<button>Inner</button>`)
 	site.Handle("/api", agenttest.Reply("application/json", `{"ok":true}`))
 	home := site.Page("/", `<h1>Shop</h1><label>Password <input type="password"></label><label>Size <select><option>S<option>M</select></label>
-		<button onclick="console.log('hi'); fetch('/api').then(r => r.text()); confirm('Sure?')">Buy</button><iframe src="`+site.Other+`/frame"></iframe>`)
+		<button onclick="console.log('hi'); fetch('/api').then(r => r.text()); confirm('Sure?')">Buy</button><a href="/orders.csv" download>Export</a><iframe src="`+site.Other+`/frame"></iframe>`)
 	round := func() {
 		a := &agenttest.Agent{T: t, Server: server} // a new one, since an agent keeps all that it hears
 		a.Open(home)
+		a.Call("browser_act", `{"steps":[{"type":"click","label":"Export"}]}`)
+		a.Call("browser_knowledge", `{"action":"save_flow","name":"export"}`)
+		a.Call("browser_read_file", `{"name":%s}`, a.Call("browser_run_flow", `{"name":"export"}`).Get("files.0").Raw)
+		a.Call("browser_pdf", `{"save_as":"shop"}`)
 		a.Call("browser_network_start_capture", `{"include_response_bodies":true}`)
 		a.Type("Password", agenttest.Token())
 		a.Click("Buy")

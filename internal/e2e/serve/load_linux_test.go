@@ -76,7 +76,7 @@ func BenchmarkLoad(b *testing.B) {
 			<button onclick="note.textContent = 'Saved ' + f.value + ' for `+v.name+`'">Save</button><p id=note></p>
 			<p>Visit `+v.cookie+` of `+v.name+strings.Repeat(`<p><a href="/item">An item</a> in the catalogue`, 30))(w, r)
 	})
-	d.serve("--keys=keys.json", "--log-level=warn", "--audit-log=audit.jsonl", "--allow-host="+rig.Host(site.URL))
+	d.serve("--keys=keys.json", "--max-sessions-per-key=32", "--log-level=warn", "--audit-log=audit.jsonl", "--allow-host="+rig.Host(site.URL))
 	for _, v := range visitors {
 		v.open(`,"idle_minutes":30`)
 		v.call("browser_tab_new", `{}`)
