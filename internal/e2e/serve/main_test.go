@@ -120,7 +120,7 @@ var announcement = regexp.MustCompile(`at (\S+)/mcp\n`)
 func (d *deployment) serve(args ...string) {
 	d.t.Helper()
 	d.process = start(d.t, d.command(append([]string{"serve", "--headless", "--listen=127.0.0.1:0", "--log-level=debug"}, args...)...))
-	rig.Eventually(d.t, "the server speaks", func() bool { return strings.Contains(d.said(), "\n") })
+	rig.Eventually(d.t, "the server speaks", func() bool { return announcement.MatchString(d.said()) || strings.Contains(d.said(), "seawall: ") })
 	found := announcement.FindStringSubmatch(d.said())
 	require.NotNil(d.t, found, d.said())
 	d.url = found[1]

@@ -65,7 +65,7 @@ func TestAnIdleSessionExpiresAndSaysSo(t *testing.T) {
 			require.Equal(t, 1, *list(t, h, remote)[0].SecondsLeft)
 			time.Sleep(time.Second)
 			require.Empty(t, list(t, h, remote), "listing must not keep it alive")
-			require.Empty(t, h.room)
+			require.Empty(t, h.room.held)
 			return id
 		}
 		id := expire()
