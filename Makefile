@@ -1,7 +1,7 @@
 GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 BROWSER = $(or $(SEAWALL_BROWSER),$(shell command -v chromium || command -v chromium-browser || command -v google-chrome))
 
-APP = internal/e2e/jobs/testdata/app
+JOBS_APP = internal/e2e/jobs/testdata/app
 CLIENT = internal/e2e/serve/testdata/client
 EDITORS = internal/e2e/editors/testdata/libraries
 JSLINT = scripts/jslint
@@ -46,12 +46,12 @@ mutation:
 	@scripts/need.sh browser
 	$(ON_HEADLESS_SHELL) internal/e2e/leaks/mutate.sh
 
-fixtures: $(APP)/dist $(EDITORS)/dist $(CLIENT)/$(INSTALLED)
+fixtures: $(JOBS_APP)/dist $(EDITORS)/dist $(CLIENT)/$(INSTALLED)
 	@scripts/need.sh browser npm ocr poppler xvfb ps ssh driver proxy
 	@scripts/need.sh headless-shell || echo "The tests will run without it, more slowly."
 
-$(APP)/dist: $(APP)/$(INSTALLED) $(wildcard $(APP)/src/*)
-	cd $(APP) && npm run build
+$(JOBS_APP)/dist: $(JOBS_APP)/$(INSTALLED) $(wildcard $(JOBS_APP)/src/*)
+	cd $(JOBS_APP) && npm run build
 	@touch $@
 
 $(EDITORS)/dist: $(EDITORS)/$(INSTALLED) $(wildcard $(EDITORS)/src/*)

@@ -86,7 +86,7 @@ func (f *Flow) Fill(inputs []Input) error {
 		}
 		path, query, hasQuery := strings.Cut(step.URL, "?")
 		if step.URL = fill(path, url.PathEscape); dotSegment.MatchString(step.URL) && !dotSegment.MatchString(path) {
-			return errors.New("an input that is part of a URL's path cannot be . or ..")
+			return errors.New(`an input that is part of a URL's path cannot be "." or ".."`)
 		}
 		if step.URL = start + step.URL; hasQuery {
 			step.URL += "?" + fill(query, url.QueryEscape)

@@ -111,9 +111,10 @@ func (e *entrySurvey) noteLeft(w *walker, f field, area, name string, from, to i
 	}
 	for _, span := range found {
 		key := groupKey{kind: string(span.Kind), area: area, name: cmp.Or(name, span.Name), rule: span.Rule}
-		if area == inCode {
+		switch area {
+		case inCode:
 			key.name = ""
-		} else if area == inRequestHeader || area == inResponseHeader {
+		case inRequestHeader, inResponseHeader:
 			key.name = strings.ToLower(key.name)
 		}
 		if key.name = w.label(key.name); len(redact.OpaqueValues(key.name)) > 0 {

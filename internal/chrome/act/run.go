@@ -145,6 +145,9 @@ func (r *Runner) run(ctx context.Context, step Step, perform func(*Runner, conte
 	defer r.action.End()
 	r.chosen = 0
 	err := r.withApprovals(ctx, func() error { return perform(r, ctx, step) })
+	if errors.Is(err, person.ErrNobody) && step.Type == "fill_secret" && r.Secrets.IsUnbound(step.Name) {
+		return refuse("That value is bound to no site, and there is no person to ask. The operator can give it an entry with `origins`, or start seawall with --console.")
+	}
 	if err == nil && step.Submit {
 		r.action.MayStayStill = false
 		err = r.pressEnter(ctx, step)

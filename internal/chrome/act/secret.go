@@ -43,9 +43,6 @@ func (r *Runner) fillSecret(ctx context.Context, s Step) error {
 			return err
 		}
 		value, err := r.approvedValue(ctx, s.Name, field)
-		if errors.Is(err, person.ErrNobody) && r.Secrets.IsUnbound(s.Name) {
-			return refuse("That value is bound to no site, and there is no person to ask. The operator can give it an entry with `origins`, or start seawall with --console.")
-		}
 		if err != nil {
 			return err
 		}
