@@ -46,7 +46,7 @@ func TestASignInAndASearchReplayWithOtherInputs(t *testing.T) {
 	assert.Contains(t, u.site.Received("/search")[1].Body, "size=S")
 	assert.Equal(t, `["job"]`, u.Open(u.site.URL+"/in/").Get("flows").Raw)
 	assert.Contains(t, u.run("item", "cup").Raw, "exactly these inputs: item, shop, size")
-	assert.Contains(t, u.run("item", "cup", "shop", "..", "size", "S").Raw, "cannot be . or ..")
+	assert.Contains(t, u.run("item", "cup", "shop", "..", "size", "S").Raw, `cannot be \".\" or \"..\"`)
 
 	audit, err := os.ReadFile(log)
 	require.NoError(t, err)
