@@ -17,13 +17,15 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-// script returns the function in scripts/NAME.js, without the comment above it.
-func script(name string) string {
-	source, err := scripts.ReadFile("scripts/" + name + ".js")
+func script(name string) string { return ReadScript(scripts, name) }
+
+// ReadScript returns the function in scripts/NAME.js, without the comment above it.
+func ReadScript(files embed.FS, name string) string {
+	source, err := files.ReadFile("scripts/" + name + ".js")
 	if err != nil {
 		panic(err) // at start-up, for a misspelt name
 	}
-	_, function, _ := strings.Cut(string(source), "*/")
+	_, function, _ := strings.Cut(string(source), "*/\n")
 	return strings.TrimSpace(function)
 }
 
