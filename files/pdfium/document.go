@@ -3,8 +3,11 @@ package pdfium
 import (
 	"image"
 	"image/draw"
+	"io"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
@@ -18,13 +21,27 @@ import (
 type document struct {
 	instance  gopdfium.Pdfium
 	handle    references.FPDF_DOCUMENT
+	file      *lentFile
 	pages     int
 	keepAlive func() bool // stops the end of the context from killing the instance, and reports whether it was in time
+}
+
+// lentFile is a file that can be taken back. go-pdfium keeps the reader of an instance that was killed for as long as the process runs.
+type lentFile struct {
+	atomic.Pointer[io.SectionReader]
+}
+
+func (f *lentFile) ReadAt(p []byte, offset int64) (int, error) {
+	if file := f.Load(); file != nil {
+		return file.ReadAt(p, offset)
+	}
+	return 0, fs.ErrClosed
 }
 
 func (d *document) PageCount() int { return d.pages }
 
 func (d *document) Close() {
+	d.file.Store(nil)
 	if d.keepAlive() {
 		_ = d.instance.Kill() // quicker than closing each thing in it
 	}

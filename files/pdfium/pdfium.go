@@ -79,8 +79,9 @@ func open(ctx context.Context, file *io.SectionReader) (filetext.PDF, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{instance: instance, keepAlive: fault.OnDone(ctx, func() { _ = instance.Kill() })}
-	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(file, 0, file.Size()), FileReaderSize: file.Size()})
+	d := &document{instance: instance, file: &lentFile{}, keepAlive: fault.OnDone(ctx, func() { _ = instance.Kill() })}
+	d.file.Store(file)
+	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(d.file, 0, file.Size()), FileReaderSize: file.Size()})
 	if err != nil {
 		d.Close()
 		if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {

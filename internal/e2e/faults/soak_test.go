@@ -1,19 +1,35 @@
 package faults_test
 
 import (
+	"errors"
 	"flag"
 	"os"
+	"path/filepath"
 	"runtime"
+	"runtime/pprof"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	_ "github.com/seawall/seawall/files/pdfium"
 	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/protocol"
 )
 
 var soakCalls = flag.Int("calls", 250, "how many calls the soak makes; `make soak` asks for 5000")
+
+var heapProfiles = flag.String("heap-profiles", "", "a folder for a heap profile of each tenth of the soak")
+
+func saveHeapProfile(t *testing.T, tenth int) {
+	if *heapProfiles == "" {
+		return
+	}
+	file, err := os.Create(filepath.Join(*heapProfiles, strconv.Itoa(tenth)+".pprof"))
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(pprof.WriteHeapProfile(file), file.Close()))
+}
 
 type usage struct{ heap, goroutines, descriptors int }
 
@@ -37,12 +53,17 @@ func TestSoak(t *testing.T) {
 	site.Handle("/api", agenttest.Reply("application/json", `{"ok":true}`))
 	home := site.Page("/", `<h1>Shop</h1><label>Password <input type="password"></label><label>Size <select><option>S<option>M</select></label>
 		<button onclick="console.log('hi'); fetch('/api').then(r => r.text()); confirm('Sure?')">Buy</button><a href="/orders.csv" download>Export</a><iframe src="`+site.Other+`/frame"></iframe>`)
-	round := func() {
+	round := func(withFiles bool) {
 		a := &agenttest.Agent{T: t, Server: server} // a new one, since an agent keeps all that it hears
 		a.Open(home)
-		a.Call("browser_act", `{"steps":[{"type":"click","label":"Export"}]}`)
+		label := "Buy"
+		if withFiles {
+			label = "Export"
+		}
+		a.Call("browser_act", `{"steps":[{"type":"click","label":%q}]}`, label)
 		a.Call("browser_knowledge", `{"action":"save_flow","name":"export"}`)
-		a.Call("browser_read_file", `{"name":%s}`, a.Call("browser_run_flow", `{"name":"export"}`).Get("files.0").Raw)
+		a.Call("browser_run_flow", `{"name":"export"}`)
+		a.Call("browser_read_file", `{"name":"orders.csv"}`)
 		a.Call("browser_pdf", `{"save_as":"shop"}`)
 		a.Call("browser_network_start_capture", `{"include_response_bodies":true}`)
 		a.Type("Password", agenttest.Token())
@@ -65,15 +86,16 @@ func TestSoak(t *testing.T) {
 	require.GreaterOrEqual(t, rounds, 10, "-calls is too few for a round in each tenth")
 	var early, late usage
 	for tenth := 1; tenth <= 10; tenth++ {
-		for range rounds / 10 {
-			round()
+		for i := range rounds / 10 {
+			round(i%4 == 0) // a session keeps at most 200 downloads
 		}
 		if late = measure(t); tenth <= 3 {
 			early = late
 		}
+		saveHeapProfile(t, tenth)
 		t.Logf("after %d calls: %+v", tenth*(rounds/10)*callsPerRound, late)
 	}
-	assert.Less(t, late.heap, early.heap+1<<20) // each round teaches a password, which is kept
+	assert.Less(t, late.heap, early.heap+100<<10+rounds*8<<10) // each round teaches a password, which is kept
 	assert.LessOrEqual(t, late.goroutines, early.goroutines+12)
 	assert.LessOrEqual(t, late.descriptors, early.descriptors+12)
 }
