@@ -30,7 +30,7 @@ type settings struct {
 func main() {
 	s := settings{log: os.Stderr}
 	flag.StringVar(&s.site, "site", "", "the `origin` to start at, and the only one that gets $SITE_PASSWORD")
-	flag.StringVar(&s.model, "model", string(anthropic.ModelClaudeSonnet5_5), "the model")
+	flag.StringVar(&s.model, "model", anthropic.ModelClaudeSonnet5_5, "the model")
 	flag.Parse()
 	if s.task = flag.Arg(0); s.site == "" || flag.NArg() != 1 {
 		fmt.Fprintln(os.Stderr, `usage: agent -site ORIGIN "TASK"`)
@@ -64,7 +64,7 @@ func run(ctx context.Context, s settings, options ...option.RequestOption) (answ
 	defer server.Close()
 	options = append(options, option.WithHTTPClient(&http.Client{Transport: shared.Transport(http.DefaultTransport)}))
 	a := agent{
-		client: anthropic.NewClient(options...), model: anthropic.Model(s.model), server: server,
+		client: anthropic.NewClient(options...), model: s.model, server: server,
 		log: slog.New(shared.LogHandler(slog.NewTextHandler(s.log, nil))),
 	}
 	return a.do(ctx, s.task)
