@@ -8,15 +8,13 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/seawall/seawall/internal/atomicfile"
+	"github.com/seawall/seawall/internal/chrome/profile"
 )
 
 // ReadCertificates reads a file of certificates to trust, in PEM or DER form.
@@ -54,7 +52,7 @@ func ReadCertificates(path string) ([]*x509.Certificate, error) {
 // certificate, so the key of such a one is named in the flag that trust returns.
 func trust(dataDir string, certificates []*x509.Certificate) (flags []string, err error) {
 	var settings struct {
-		Authorities [][]byte `json:"ca_certificates,omitempty"`
+		Authorities [][]byte `json:"ca_certificates"`
 	}
 	var keys []string
 	for _, c := range certificates {
@@ -69,17 +67,9 @@ func trust(dataDir string, certificates []*x509.Certificate) (flags []string, er
 		flags = []string{"--ignore-certificate-errors-spki-list=" + strings.Join(keys, ",")}
 	}
 
-	path := filepath.Join(dataDir, "Default", "Preferences")
-	preferences := map[string]json.RawMessage{}
-	if text, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal(text, &preferences) // Chromium would start afresh too
+	var preference json.RawMessage
+	if len(settings.Authorities) > 0 {
+		preference, _ = json.Marshal(settings) // bytes always encode
 	}
-	if len(settings.Authorities) == 0 && preferences["certificates"] == nil {
-		return flags, nil
-	}
-	preferences["certificates"], _ = json.Marshal(settings) // bytes always encode
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	return flags, atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(preferences) })
+	return flags, profile.SetPreference(dataDir, "certificates", preference)
 }

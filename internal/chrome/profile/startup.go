@@ -19,11 +19,26 @@ func (p *Profile) Prepare() error {
 	if err != nil {
 		return p.named(err)
 	}
-	path := filepath.Join(dir, "Preferences")
+	return SetPreference(p.BrowserDir(), "session", json.RawMessage(`{"restore_on_startup":1}`))
+}
+
+// SetPreference sets one top-level preference in a browser's data folder, or removes it for nil. The browser must not be running.
+func SetPreference(dataDir, name string, value json.RawMessage) error {
+	path := filepath.Join(dataDir, "Default", "Preferences")
 	var preferences map[string]json.RawMessage
 	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &preferences) != nil || preferences == nil {
 		preferences = map[string]json.RawMessage{} // Chromium would start afresh too
 	}
-	preferences["session"] = json.RawMessage(`{"restore_on_startup":1}`)
+	switch {
+	case value != nil:
+		preferences[name] = value
+	case preferences[name] == nil:
+		return nil
+	default:
+		delete(preferences, name)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
 	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(preferences) })
 }
