@@ -14,8 +14,8 @@ import (
 // maxSide is far above any screenshot's width or height.
 const maxSide = 1 << 13
 
-// Decode reads a PNG. The kind that Chromium writes when it is asked for speed takes
-// a third of image/png's time, since most rows of a screenshot repeat the one above.
+// Decode reads a PNG. The kind that Chromium writes when it is asked for speed has a
+// shortcut, since most rows of a screenshot repeat the one above. image/png reads any other.
 func Decode(file []byte) (*image.RGBA, error) {
 	if picture := decodeSimple(file); picture != nil {
 		return picture, nil
