@@ -1,41 +1,77 @@
 package extension_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/protocol"
 )
 
-// BenchmarkSources times a snapshot and a click in the same Chromium, launched and through the extension.
+// BenchmarkSources times calls in the same Chromium, launched and through the extension.
 func BenchmarkSources(b *testing.B) {
-	page := agenttest.NewSite(b).Page("/", `<button onclick="n.textContent++">Add</button><p id="n">0</p>`+strings.Repeat(`<p>A row of text with <a href="/x">a link</a></p>`, 50))
-	for _, source := range []string{"launched", "extension"} {
-		b.Run(source, func(b *testing.B) {
-			config := protocol.Config{BrowserPath: agenttest.FullBrowser(b)}
-			if source == "extension" {
-				browser := agenttest.NewOwnBrowser(b)
-				config = protocol.Config{Extension: true, ExtensionPairing: browser.Pairing}
-				browser.Start("about:blank")
-			}
-			a := agenttest.New(b, config)
-			a.Open(page)
-			for tool, arguments := range map[string]string{"accessibility_snapshot": `{}`, "click": `{"ref":"` + a.Ref("Add") + `"}`} {
-				call := func(b *testing.B) {
-					if result, err := a.Server.Call(b.Context(), "browser_"+tool, []byte(arguments)); err != nil || result.IsError() {
-						b.Fatal(err, result.Text())
-					}
-				}
-				for range 100 { // the browser is still starting its own services
-					call(b)
-				}
-				b.Run(tool, func(b *testing.B) {
-					for b.Loop() {
-						call(b)
-					}
-				})
-			}
-		})
+	browser, site := agenttest.NewOwnBrowser(b), agenttest.NewSite(b)
+	browser.Start("about:blank")
+	launched := agenttest.New(b, protocol.Config{BrowserPath: agenttest.FullBrowser(b)})
+	relayed := agenttest.New(b, protocol.Config{Extension: true, ExtensionPairing: browser.Pairing})
+	for _, rows := range []int{50, 1000} {
+		still := `<button onclick="n.textContent++">Add</button><p id="n">0</p>` + strings.Repeat(`<p>A row of text with <a href="/x">a link</a></p>`, rows)
+		for _, c := range []struct{ name, tool, page string }{
+			{"snapshot", "browser_accessibility_snapshot", still},
+			{"snapshot of a changed page", "browser_accessibility_snapshot", still + `<script>setInterval(() => n.textContent++, 100)</script>`},
+			{"click", "browser_click", still},
+		} {
+			b.Run(fmt.Sprint(rows, " rows/", c.name), func(b *testing.B) {
+				page := site.Page(fmt.Sprintf("/%d", rand.Int()), c.page)
+				compare(b, timedCall(b, launched, page, c.tool), timedCall(b, relayed, page, c.tool))
+				launched.Open("about:blank")
+				relayed.Open("about:blank")
+			})
+		}
 	}
+}
+
+// timedCall opens a page, and returns a function that times one call on it.
+func timedCall(b *testing.B, a *agenttest.Agent, page, tool string) func() time.Duration {
+	a.Open(page)
+	arguments := `{}`
+	if tool == "browser_click" {
+		arguments = `{"ref":"` + a.Ref("Add") + `"}`
+	}
+	return func() time.Duration {
+		began := time.Now()
+		if result, err := a.Server.Call(b.Context(), tool, []byte(arguments)); err != nil || result.IsError() {
+			b.Fatal(err, result.Text())
+		}
+		return time.Since(began)
+	}
+}
+
+// compare reports the mean time of each call, and their ratio. The calls take turns, so that a busy machine slows both.
+// A pause before each one makes it start anywhere within a frame, as an agent's does.
+func compare(b *testing.B, launched, relayed func() time.Duration) {
+	const warmUpRounds, leastPause, frame = 20, 50 * time.Millisecond, time.Second / 60
+	random := rand.New(rand.NewPCG(1, 2))
+	round := func() (ms [2]float64) {
+		for i, call := range []func() time.Duration{launched, relayed} {
+			time.Sleep(leastPause + time.Duration(random.Int64N(int64(frame))))
+			ms[i] = call().Seconds() * 1000
+		}
+		return ms
+	}
+	for range warmUpRounds {
+		round()
+	}
+	var total [2]float64
+	for b.Loop() {
+		ms := round()
+		total[0], total[1] = total[0]+ms[0], total[1]+ms[1]
+	}
+	b.ReportMetric(0, "ns/op") // it would count the pauses
+	b.ReportMetric(total[0]/float64(b.N), "launched-ms")
+	b.ReportMetric(total[1]/float64(b.N), "extension-ms")
+	b.ReportMetric(total[1]/total[0], "ratio")
 }
