@@ -28,8 +28,8 @@ type Document struct {
 	isPDF  bool
 	pdf    File // once it has been kept
 
-	markChanges     int  // how often a mark has changed
-	notWorthKeeping bool // by its last read
+	markChanges int // how often a mark has changed
+	keeping     keeping
 }
 
 // Of returns the document that a Doc of the page model was read from.

@@ -9,9 +9,9 @@ import (
 	"github.com/seawall/seawall/internal/page"
 )
 
-// A session keeps its last read of a large page, and answers from it for as long as the page shows no sign of change.
+// A session keeps its last read of a page, and answers from it for as long as the page shows no sign of change.
 
-// minKeptNodes is the size of the smallest page that is kept. Reading a smaller one costs little more than checking it.
+// minKeptNodes is the size below which reading a page costs little more than checking it, unless snapshots are costly.
 const minKeptNodes = 3000
 
 var stampScript = script("stamp")
@@ -29,68 +29,97 @@ type keptPage struct {
 	marks int
 }
 
-// Stamping is a stamp that has been asked for.
+// keeping is what a document's earlier reads say about keeping its next one.
+type keeping struct {
+	unfit    bool // its last read was too small, or had parts that a stamp cannot see
+	restless bool // it is small, and has changed by itself since the last action
+}
+
+// Stamping is a stamp that has been asked for. Both the kept read and a new one are judged by it.
 type Stamping struct {
 	document *Document
 	state    Pending
 	metrics  *cdp.Reply
+	kept     keptPage // if nothing has ruled it out yet
 }
 
-// BeginStamp notes the state of the page, for a read that follows at once. It does nothing for a page that is known to be small.
+// BeginStamp notes the state of the page, for a read that follows at once. It does nothing for a page that will not be kept.
 func (t *Tab) BeginStamp(ctx context.Context) Stamping {
-	d, skip := t.main.Document(t.main.ID), false
-	t.session.update(func() { skip = d.notWorthKeeping })
-	if skip {
+	s := Stamping{document: t.main.Document(t.main.ID)}
+	d := s.document
+	var known keeping
+	t.session.update(func() {
+		known = d.keeping
+		if kept := t.session.kept; kept.page != nil && Of(kept.page.Root) == d && kept.marks == d.markChanges {
+			s.kept = kept
+		}
+	})
+	if known.unfit || known.restless {
 		return Stamping{document: d}
 	}
-	t.main.Send(proto.PerformanceEnable{})
-	return Stamping{d, d.Start(ctx, stampScript), t.main.Send(proto.PerformanceGetMetrics{})}
+	s.state = d.Start(ctx, stampScript)
+	// The browser answers a request for metrics out of turn. Counts that are too old may cost a new read its place, but
+	// would let a kept one pass, so for that the script must have run first.
+	if s.kept.page != nil {
+		if seen, _ := s.state.Wait(ctx); seen.Get("state").Str != s.kept.stamp.state {
+			s.noteChange()
+			s.kept = keptPage{}
+		}
+	}
+	s.metrics = t.main.Send(proto.PerformanceGetMetrics{})
+	return s
 }
 
 func (s Stamping) wait(ctx context.Context) (_ stamp, ok bool) {
 	if s.metrics == nil {
 		return stamp{}, false
 	}
-	state, _ := s.state.Wait(ctx) // a failure leaves no stamp
+	seen, _ := s.state.Wait(ctx) // a failure leaves no stamp
 	reply, _ := s.metrics.Wait(ctx)
 	metric := func(name string) int64 { return reply.Get(`metrics.#(name=="` + name + `").value`).Int() }
-	return stamp{state.Str, metric("LayoutCount"), metric("RecalcStyleCount"), metric("JSEventListeners")}, state.Str != "" && metric("Nodes") > 0
+	state, listeners := seen.Get("state").Str, metric("JSEventListeners")-seen.Get("ownListeners").Int()
+	return stamp{state, metric("LayoutCount"), metric("RecalcStyleCount"), listeners}, state != "" && metric("Nodes") > 0
 }
 
-// Keep makes p the session's kept page, if it is large and a stamp can see all of it.
+// noteChange drops the kept read. A small page is not worth checking again, since it may well go on changing.
+func (s Stamping) noteChange() {
+	d, session := s.document, s.document.Target.session
+	session.update(func() { session.kept, d.keeping.restless = keptPage{}, s.kept.page.Root.NodeCount() < minKeptNodes })
+}
+
+// KeptPage returns the last read of the tab if the page has not changed since, or else nil.
+// The firewall may have more to learn, so the caller must catch up with the Lookahead, and then check the page against it.
+func (s Stamping) KeptPage(ctx context.Context) (*page.Page, Lookahead) {
+	if s.kept.page == nil {
+		return nil, Lookahead{}
+	}
+	early := s.document.Tab().LookAhead(ctx)
+	if now, ok := s.wait(ctx); !ok || now != s.kept.stamp || !s.document.Current() {
+		s.noteChange()
+		return nil, Lookahead{}
+	}
+	return s.kept.page, early
+}
+
+// Keep makes p the session's kept page, if that can save time and a stamp can see all of it.
 func (s Stamping) Keep(ctx context.Context, p *page.Page) {
 	d, session := s.document, s.document.Target.session
-	worthKeeping := p.Root.NodeCount() >= minKeptNodes && Of(p.Root) == d && !p.Root.HasFrames() && !p.Root.HasShadowTrees()
+	fit := (p.Root.NodeCount() >= minKeptNodes || session.can.costlySnapshots) && Of(p.Root) == d && !p.Root.HasFrames() && !p.Root.HasShadowTrees()
 	var before stamp
 	var stamped bool
-	if worthKeeping {
+	if fit {
 		before, stamped = s.wait(ctx)
 	}
 	session.update(func() {
-		if d.notWorthKeeping = !worthKeeping; stamped {
+		d.keeping.unfit, d.keeping.restless = !fit, d.keeping.restless && p.Root.NodeCount() < minKeptNodes
+		if stamped && !d.keeping.restless {
 			session.kept = keptPage{p, before, d.markChanges}
 		}
 	})
 }
 
-// KeptPage returns the last read of the tab if the page has not changed since, or else nil.
-// The firewall may have learned more meanwhile, which is for the caller to check.
-func (t *Tab) KeptPage(ctx context.Context) *page.Page {
-	s, d := t.session, t.main.Document(t.main.ID)
-	var kept keptPage
-	var marks int
-	s.update(func() { kept, marks = s.kept, d.markChanges })
-	if kept.page == nil || Of(kept.page.Root) != d {
-		return nil
-	}
-	if marks == kept.marks {
-		// The browser answers a request for metrics out of turn, so the script must have run first.
-		state := d.Start(ctx, stampScript)
-		_, _ = state.Wait(ctx)
-		if now, ok := (Stamping{d, state, t.main.Send(proto.PerformanceGetMetrics{})}).wait(ctx); ok && now == kept.stamp && d.Current() {
-			return kept.page
-		}
-	}
-	s.update(func() { s.kept = keptPage{} })
-	return nil
+// forgetReadLocked drops the kept read, before an action.
+func (t *Tab) forgetReadLocked() {
+	t.session.kept = keptPage{}
+	t.main.documentLocked(t.main.ID).keeping.restless = false
 }

@@ -28,8 +28,7 @@ func (t *Target) newTask(origin string) learnTask {
 // CatchUp is [Session.CatchUp] for a read of this tab. It also waits for the
 // IndexedDB writes that the tab's pages have begun.
 func (t *Tab) CatchUp(ctx context.Context, origin string, early Lookahead) error {
-	jar := early.usableJar(ctx)
-	noDatabase := jar != nil && early.foundNoDatabase(ctx)
+	jar, noDatabase := early.wait(ctx)
 	t.session.update(func() {
 		if !noDatabase {
 			t.syncDatabasesLocked()

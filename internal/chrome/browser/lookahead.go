@@ -12,21 +12,17 @@ import (
 // A read learns from the cookies and storage that exist once its snapshot has been taken. Asking for them
 // afterwards costs a remote browser a round trip, so there they are asked for with the snapshot, and checked.
 
-const (
-	visibleCookiesScript = `function () { globalThis.reportStorage?.(); return document.cookie }`
-	countDatabasesScript = `async function () { return (await indexedDB.databases()).length }`
-)
+var lookAheadScript = script("look-ahead")
 
 // Lookahead is what was asked for together with a snapshot. The zero value is nothing.
 type Lookahead struct {
 	document    *Document
 	headersSeen int
 	jar         *cdp.Reply // the browser answers this at once, and may do so before the snapshot
-	visible     Pending    // the page answers these after the snapshot
-	databases   *Pending
+	inPage      Pending    // the page answers this after the snapshot
 }
 
-// LookAhead must be called just after a snapshot has been requested.
+// LookAhead must be called just after a snapshot has been requested, or a kept read is about to be used.
 func (t *Tab) LookAhead(ctx context.Context) (l Lookahead) {
 	s := t.session
 	if s.can.nearby {
@@ -42,9 +38,10 @@ func (t *Tab) LookAhead(ctx context.Context) (l Lookahead) {
 	if l.document == nil {
 		return l
 	}
-	l.visible = l.document.Start(ctx, visibleCookiesScript)
 	if !s.can.browserTarget && !paused { // such a browser reports no change of a database
-		l.databases = new(l.document.Start(ctx, countDatabasesScript))
+		l.inPage = l.document.Start(ctx, "async "+lookAheadScript, Value(true))
+	} else {
+		l.inPage = l.document.Start(ctx, lookAheadScript, Value(false))
 	}
 	l.jar = s.requestCookies(c)
 	return l
@@ -54,30 +51,22 @@ func (t *Tab) hasOneDocumentLocked() bool {
 	return len(t.main.documents) <= 1 && len(t.session.targets.frames(t.main)) == 1
 }
 
-// usableJar returns the early request for cookies, unless a response or the page's script may have set one after it.
-func (l Lookahead) usableJar(ctx context.Context) *cdp.Reply {
+// wait returns the early request for cookies, unless a response or the page's script may have set one after it.
+// With it comes whether the page was seen to have no IndexedDB.
+func (l Lookahead) wait(ctx context.Context) (jar *cdp.Reply, noDatabase bool) {
 	if l.jar == nil {
-		return nil
-	}
-	jar, jarErr := l.jar.Wait(ctx)
-	visible, err := l.visible.Wait(ctx)
-	t, quiet := l.document.Tab(), false
-	t.session.update(func() { quiet = t.session.network.headersSeen == l.headersSeen && t.hasOneDocumentLocked() })
-	if jarErr != nil || err != nil || !quiet || !l.document.Current() || !holdsAll(jar.Get("cookies"), visible.Str) {
-		return nil
-	}
-	return l.jar
-}
-
-// foundNoDatabase reports whether the page was seen to have no IndexedDB after the snapshot.
-func (l Lookahead) foundNoDatabase(ctx context.Context) bool {
-	if l.databases == nil {
-		return false
+		return nil, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, FrameTimeout)
 	defer cancel()
-	count, err := l.databases.Wait(ctx)
-	return err == nil && count.Int() == 0
+	early, jarErr := l.jar.Wait(ctx)
+	seen, err := l.inPage.Wait(ctx)
+	t, quiet := l.document.Tab(), false
+	t.session.update(func() { quiet = t.session.network.headersSeen == l.headersSeen && t.hasOneDocumentLocked() })
+	if jarErr != nil || err != nil || !quiet || !l.document.Current() || !holdsAll(early.Get("cookies"), seen.Get("cookies").Str) {
+		return nil, false
+	}
+	return l.jar, seen.Get("databases").Raw == "0"
 }
 
 // holdsAll reports whether a jar has every cookie of a document.cookie.

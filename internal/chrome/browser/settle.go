@@ -37,7 +37,8 @@ func (t *Tab) Begin(answer Answer) Action {
 	t.session.update(func() {
 		a.began = t.session.order.next()
 		t.dialogs.begin(answer)
-		t.chooser, t.drag, t.session.kept = nil, gjson.Result{}, keptPage{}
+		t.chooser, t.drag = nil, gjson.Result{}
+		t.forgetReadLocked()
 	})
 	return a
 }

@@ -126,6 +126,7 @@ func (t *Target) enableLocked() {
 	}
 	if t.kind == "page" {
 		t.Send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+		t.Send(proto.PerformanceEnable{}) // for stamps
 	}
 	if s.interceptsChoosers() {
 		t.Send(proto.PageSetInterceptFileChooserDialog{Enabled: true})

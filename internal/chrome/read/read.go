@@ -22,15 +22,15 @@ const (
 
 // Page returns the tab's page as it is now.
 func Page(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
-	if kept := tab.KeptPage(ctx); kept != nil {
-		if err := tab.CatchUp(ctx, kept.Origin, browser.Lookahead{}); err != nil {
+	stamping := tab.BeginStamp(ctx)
+	if kept, early := stamping.KeptPage(ctx); kept != nil {
+		if err := tab.CatchUp(ctx, kept.Origin, early); err != nil {
 			return nil, err
 		}
 		if kept.IsRedactedFor(tab.Session().Engine()) {
 			return kept, nil
 		}
 	}
-	stamping := tab.BeginStamp(ctx)
 	p, err := read(ctx, tab, page.BaseStyles)
 	if err == nil {
 		stamping.Keep(ctx, p)

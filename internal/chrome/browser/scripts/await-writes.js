@@ -16,13 +16,16 @@ async function awaitWrites() {
         const transaction = db.transaction(stores);
         transaction.objectStore(stores[0]).getKey(0);
         transaction.oncomplete = transaction.onabort = resolve;
+        globalThis.ownListeners += 2;
       } else {
         resolve(null);
       }
       db.close();
     };
+    globalThis.ownListeners += 3;
   });
   const all = Promise.all((await indexedDB.databases()).map(committed));
   const timeout = AbortSignal.timeout(2000); // setTimeout would look like the page's own timer to noteStillness
+  globalThis.ownListeners++;
   await Promise.race([all, new Promise((resolve) => { timeout.onabort = resolve; })]);
 }

@@ -6,6 +6,12 @@ declare function seawallReport(message: string): void;
 /** The fields that were password fields before the page revealed them. */
 declare var revealed: HTMLInputElement[];
 
+/** Set by the watcher. It counts the scroll events of the document and its elements. */
+declare var scrollCount: number;
+
+/** How many listeners our reads of IndexedDB have made. The browser counts them with the page's, where they would look like a change. */
+declare var ownListeners: number;
+
 /** What a document saw happen that the protocol reports late, or not at all. */
 interface Observed {
   download?: boolean;

@@ -12,6 +12,7 @@ async function readStores(expectedOrigin, stores) {
   const resultOf = (request) => new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
+    globalThis.ownListeners += 2;
   });
 
   /** @param {unknown} record written as JSON, without its binary parts and cycles */
@@ -63,12 +64,14 @@ async function readStores(expectedOrigin, stores) {
       upgraded = false;
       const request = indexedDB.open(database);
       request.onupgradeneeded = () => request.transaction?.abort(); // it was deleted: do not make it again
+      globalThis.ownListeners++;
       const db = await resultOf(request).catch(() => null);
       if (!db) break;
       db.onversionchange = () => {
         upgraded = true;
         db.close();
       };
+      globalThis.ownListeners++;
       for (const name of db.objectStoreNames) {
         // The page cannot read a damaged store either.
         if (!wanted || wanted.includes(name)) await readStore(db, name).catch(() => {});

@@ -1,15 +1,15 @@
 /**
  * Describes what the browser's counts of layouts and style passes would miss. Two calls give the same
- * text only if no node, field or scroll position has changed between them. It cannot see into shadow trees.
- * @returns {string}
+ * state only if no node, field or scroll position has changed between them. It cannot see into shadow trees.
+ * @returns {{state: string, ownListeners: number} | null} null if the watcher does not run in this document
  */
 function stamp() {
+  if (!Object.hasOwn(globalThis, 'scrollCount')) return null;
   if (!Object.hasOwn(globalThis, 'changeWatch')) {
     const watch = { count: 0, observer: new MutationObserver(() => {
       watch.count++;
       watch.observer.disconnect(); // one change is enough, and a busy page pays for no more
     }) };
-    addEventListener('scroll', () => watch.count++, { capture: true, passive: true });
     globalThis.changeWatch = watch;
   }
   if (changeWatch.observer.takeRecords().length || document.getAnimations().some((a) => a.playState === 'running')) changeWatch.count++;
@@ -19,5 +19,6 @@ function stamp() {
     return selected ?? [value, checked];
   });
   // Reading the height lays the page out, so that the browser's counts are up to date.
-  return JSON.stringify([changeWatch.count, document.documentElement?.scrollHeight, scrollX, scrollY, location.href, fields]);
+  const state = JSON.stringify([changeWatch.count, scrollCount, document.documentElement?.scrollHeight, scrollX, scrollY, location.href, fields]);
+  return { state, ownListeners };
 }

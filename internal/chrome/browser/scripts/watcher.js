@@ -18,6 +18,10 @@ function watch(inheritsState) {
   // In an attached browser, an earlier connection may have left its watcher running.
   if (Object.hasOwn(globalThis, 'revealed')) return;
   globalThis.revealed = [];
+  // For stamp, which must add no listener of its own: the number of listeners is part of the page's state.
+  globalThis.scrollCount = globalThis.ownListeners = 0;
+  addEventListener('scroll', () => scrollCount++, { capture: true, passive: true });
+
   const wasPassword = new WeakSet();
   /** @param {HTMLInputElement} field */
   const entered = (field) => report('entered', `${field.name}#${field.id}`, field.value);
