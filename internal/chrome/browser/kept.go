@@ -40,7 +40,8 @@ type Stamping struct {
 	document *Document
 	state    Pending
 	metrics  *cdp.Reply
-	kept     keptPage // if nothing has ruled it out yet
+	kept     keptPage  // if nothing has ruled it out yet
+	early    Lookahead // for kept
 }
 
 // BeginStamp notes the state of the page, for a read that follows at once. It does nothing for a page that will not be kept.
@@ -58,13 +59,8 @@ func (t *Tab) BeginStamp(ctx context.Context) Stamping {
 		return Stamping{document: d}
 	}
 	s.state = d.Start(ctx, stampScript)
-	// The browser answers a request for metrics out of turn. Counts that are too old may cost a new read its place, but
-	// would let a kept one pass, so for that the script must have run first.
 	if s.kept.page != nil {
-		if seen, _ := s.state.Wait(ctx); seen.Get("state").Str != s.kept.stamp.state {
-			s.noteChange()
-			s.kept = keptPage{}
-		}
+		s.early = t.LookAhead(ctx)
 	}
 	s.metrics = t.main.Send(proto.PerformanceGetMetrics{})
 	return s
@@ -89,16 +85,22 @@ func (s Stamping) noteChange() {
 
 // KeptPage returns the last read of the tab if the page has not changed since, or else nil.
 // The firewall may have more to learn, so the caller must catch up with the Lookahead, and then check the page against it.
-func (s Stamping) KeptPage(ctx context.Context) (*page.Page, Lookahead) {
+func (s *Stamping) KeptPage(ctx context.Context) (*page.Page, Lookahead) {
 	if s.kept.page == nil {
 		return nil, Lookahead{}
 	}
-	early := s.document.Tab().LookAhead(ctx)
-	if now, ok := s.wait(ctx); !ok || now != s.kept.stamp || !s.document.Current() {
+	now, ok := s.wait(ctx)
+	// The browser may answer a request for metrics out of turn, with counts from before the script laid the page out.
+	// Those would at worst keep a new read from being used again, but could let the kept one pass.
+	if ok && now == s.kept.stamp && !s.metrics.CameAfter(s.state.reply) {
+		s.metrics = s.document.Target.Send(proto.PerformanceGetMetrics{})
+		now, ok = s.wait(ctx)
+	}
+	if !ok || now != s.kept.stamp || !s.document.Current() {
 		s.noteChange()
 		return nil, Lookahead{}
 	}
-	return s.kept.page, early
+	return s.kept.page, s.early
 }
 
 // Keep makes p the session's kept page, if that can save time and a stamp can see all of it.

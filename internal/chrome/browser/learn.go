@@ -28,9 +28,10 @@ func (t *Target) newTask(origin string) learnTask {
 // CatchUp is [Session.CatchUp] for a read of this tab. It also waits for the
 // IndexedDB writes that the tab's pages have begun.
 func (t *Tab) CatchUp(ctx context.Context, origin string, early Lookahead) error {
-	jar, noDatabase := early.wait(ctx)
+	jar := early.usableJar(ctx)
+	writesEnded := jar != nil && early.sawWritesEnd(ctx)
 	t.session.update(func() {
-		if !noDatabase {
+		if !writesEnded {
 			t.syncDatabasesLocked()
 		}
 		if jar == nil {
@@ -62,11 +63,11 @@ func (s *Session) catchUp(ctx context.Context, origin string, cookies *cdp.Reply
 	if cookies == nil {
 		cookies = s.requestCookies(c)
 	}
-	jar, err := cookies.Wait(ctx)
+	jar, err := s.awaitCookies(ctx, cookies)
 	if err != nil {
 		return err
 	}
-	s.learnCookies(origin, jar.Get("cookies"))
+	s.learnCookies(origin, jar)
 	if err := s.learning.wait(ctx, upTo); err != nil {
 		return err
 	}

@@ -12,36 +12,38 @@ import (
 // A read learns from the cookies and storage that exist once its snapshot has been taken. Asking for them
 // afterwards costs a remote browser a round trip, so there they are asked for with the snapshot, and checked.
 
-var lookAheadScript = script("look-ahead")
+const visibleCookiesScript = `function () { globalThis.reportStorage?.(); return document.cookie }`
 
 // Lookahead is what was asked for together with a snapshot. The zero value is nothing.
 type Lookahead struct {
 	document    *Document
 	headersSeen int
 	jar         *cdp.Reply // the browser answers this at once, and may do so before the snapshot
-	inPage      Pending    // the page answers this after the snapshot
+	visible     Pending    // the page answers these after the snapshot
+	writes      *Pending   // only for an origin whose databases have all been read
 }
 
-// LookAhead must be called just after a snapshot has been requested, or a kept read is about to be used.
+// LookAhead must be called just after a snapshot has been requested, or the stamp for a kept read.
 func (t *Tab) LookAhead(ctx context.Context) (l Lookahead) {
 	s := t.session
 	if s.can.nearby {
 		return l
 	}
 	var c *connection
-	var paused bool
+	var mayWrite bool
 	s.update(func() {
-		if c, paused = s.conn, s.learning.scriptsPaused > 0; c != nil && t.hasOneDocumentLocked() {
+		if c = s.conn; c != nil && t.hasOneDocumentLocked() {
 			l.document, l.headersSeen = t.main.documentLocked(t.main.ID), s.network.headersSeen
+			w := t.main.databases[l.document.origin]
+			mayWrite = w != nil && w.inUse && w.readAll && s.learning.scriptsPaused == 0
 		}
 	})
 	if l.document == nil {
 		return l
 	}
-	if !s.can.browserTarget && !paused { // such a browser reports no change of a database
-		l.inPage = l.document.Start(ctx, "async "+lookAheadScript, Value(true))
-	} else {
-		l.inPage = l.document.Start(ctx, lookAheadScript, Value(false))
+	l.visible = l.document.Start(ctx, visibleCookiesScript)
+	if mayWrite {
+		l.writes = new(l.document.Start(ctx, awaitWritesScript))
 	}
 	l.jar = s.requestCookies(c)
 	return l
@@ -51,22 +53,31 @@ func (t *Tab) hasOneDocumentLocked() bool {
 	return len(t.main.documents) <= 1 && len(t.session.targets.frames(t.main)) == 1
 }
 
-// wait returns the early request for cookies, unless a response or the page's script may have set one after it.
-// With it comes whether the page was seen to have no IndexedDB.
-func (l Lookahead) wait(ctx context.Context) (jar *cdp.Reply, noDatabase bool) {
+// usableJar returns the early request for cookies, unless a response or the page's script may have set one after it.
+func (l Lookahead) usableJar(ctx context.Context) *cdp.Reply {
 	if l.jar == nil {
-		return nil, false
+		return nil
+	}
+	jar, jarErr := l.jar.Wait(ctx)
+	visible, err := l.visible.Wait(ctx)
+	t, quiet := l.document.Tab(), false
+	t.session.update(func() { quiet = t.session.network.headersSeen == l.headersSeen && t.hasOneDocumentLocked() })
+	if jarErr != nil || err != nil || !quiet || !l.document.Current() || !holdsAll(jar.Get("cookies"), visible.Str) {
+		return nil
+	}
+	return l.jar
+}
+
+// sawWritesEnd reports whether the IndexedDB writes that were under way at the snapshot have ended.
+// The browser has then reported the stores that they changed.
+func (l Lookahead) sawWritesEnd(ctx context.Context) bool {
+	if l.writes == nil {
+		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, FrameTimeout)
 	defer cancel()
-	early, jarErr := l.jar.Wait(ctx)
-	seen, err := l.inPage.Wait(ctx)
-	t, quiet := l.document.Tab(), false
-	t.session.update(func() { quiet = t.session.network.headersSeen == l.headersSeen && t.hasOneDocumentLocked() })
-	if jarErr != nil || err != nil || !quiet || !l.document.Current() || !holdsAll(early.Get("cookies"), seen.Get("cookies").Str) {
-		return nil, false
-	}
-	return l.jar, seen.Get("databases").Raw == "0"
+	_, err := l.writes.Wait(ctx)
+	return err == nil
 }
 
 // holdsAll reports whether a jar has every cookie of a document.cookie.

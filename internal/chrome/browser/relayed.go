@@ -13,6 +13,7 @@ import (
 
 	"github.com/seawall/seawall/internal/chrome/cdp"
 	"github.com/seawall/seawall/internal/chrome/netguard"
+	"github.com/seawall/seawall/internal/fault"
 	"github.com/seawall/seawall/internal/page"
 )
 
@@ -48,6 +49,16 @@ func (s *Session) requestCookies(c *connection) *cdp.Reply {
 	})
 	delete(sites, "")
 	return c.root.Send(siteCookies{slices.Sorted(maps.Keys(sites))})
+}
+
+// awaitCookies returns the list that requestCookies asked for.
+func (s *Session) awaitCookies(ctx context.Context, request *cdp.Reply) (gjson.Result, error) {
+	jar, err := request.Wait(ctx)
+	if cdp.Refused(err) && !s.can.browserTarget {
+		err = fault.New(fault.Unavailable, "The extension cannot read cookies, so nothing can be checked for them and shown. "+
+			"Ask the person to set its Site access to “On all sites”, under its Details at chrome://extensions.")
+	}
+	return jar.Get("cookies"), err
 }
 
 // siteOf returns the widest domain that an origin can set cookies for.

@@ -44,12 +44,12 @@ func (s *Session) Storage(ctx context.Context) ([]Cookie, []Item, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	jar, err := s.requestCookies(c).Wait(ctx)
+	jar, err := s.awaitCookies(ctx, s.requestCookies(c))
 	if err != nil {
 		return nil, nil, err
 	}
 	cookies, items := []Cookie{}, []Item{}
-	for _, c := range jar.Get("cookies").Array() {
+	for _, c := range jar.Array() {
 		cookies = append(cookies, Cookie{c.Get("name").Str, c.Get("domain").Str, c.Get("path").Str, c.Get("httpOnly").Bool(), c.Get("secure").Bool()})
 	}
 	for _, d := range s.documents() {

@@ -27,6 +27,12 @@ type Transport interface {
 	Close() error
 }
 
+// Joiner is a Transport that may carry several requests in one message.
+type Joiner interface {
+	// Join returns the messages that carry some requests.
+	Join(requests [][]byte) [][]byte
+}
+
 // Event is a notification from the browser.
 type Event struct {
 	Session, Method string
@@ -53,6 +59,8 @@ type Conn struct {
 	wake      chan struct{}
 	done      chan struct{}
 	askedAt   atomic.Int64 // when the first request since the browser's last message was sent, in Unix nanoseconds; or 0
+
+	replies int64 // how many have come; only Run uses it
 
 	mu      sync.Mutex
 	closed  bool
@@ -110,7 +118,8 @@ func (c *Conn) deliver(message string, handle func(Event)) {
 		return
 	}
 	if reply := c.take(id); reply != nil {
-		reply.result = result
+		c.replies++
+		reply.result, reply.place = result, c.replies
 		if refusal.Exists() {
 			reply.err = &Error{reply.method, refusal.Get("message").Str}
 		}
@@ -137,6 +146,9 @@ func (c *Conn) write() {
 		batch := c.outbox
 		c.outbox = nil
 		c.mu.Unlock()
+		if joiner, ok := c.transport.(Joiner); ok && len(batch) > 1 {
+			batch = joiner.Join(batch)
+		}
 		for _, message := range batch {
 			if c.transport.Send(message) != nil {
 				c.Close()
@@ -265,7 +277,11 @@ type Reply struct {
 	done    chan struct{}
 	result  gjson.Result
 	err     error
+	place   int64 // among the connection's replies
 }
+
+// CameAfter reports whether the browser gave this answer after another. Wait must have returned for both.
+func (r *Reply) CameAfter(other *Reply) bool { return r.place > other.place }
 
 // Done is closed when the answer has come.
 func (r *Reply) Done() <-chan struct{} { return r.done }

@@ -75,6 +75,7 @@ func (r *Relay) admit(l *link, request *http.Request, door Door) error {
 	var hello struct {
 		Version     int
 		Nonce, Port string
+		TakesLines  bool
 	}
 	if err := wsjson.Read(ctx, l.socket, &hello); err != nil {
 		return err
@@ -104,7 +105,7 @@ func (r *Relay) admit(l *link, request *http.Request, door Door) error {
 		return refusal("The pairing is not valid.")
 	}
 
-	l.instance, l.credential = answer.Instance, credential.ID
+	l.instance, l.credential, l.takesLines = answer.Instance, credential.ID, hello.TakesLines
 	l.mu.Lock() // no channel opens before the welcome is sent
 	defer l.mu.Unlock()
 	if !r.add(door.Browser, l) {

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"strconv"
@@ -21,6 +22,7 @@ type link struct {
 	socket     *websocket.Conn
 	instance   string // the browser's own id
 	credential string // the ID of what let it in
+	takesLines bool   // a message to it may have several CDP messages, one on each line
 	life       context.Context
 	end        context.CancelFunc
 
@@ -34,11 +36,12 @@ func (l *link) serve() {
 	defer l.end()
 	silent := fault.AfterFunc(silenceLimit, l.end, nil)
 	defer silent.Stop()
+	buffer := make([]byte, 32<<10)
 	for {
 		_, reader, err := l.socket.Reader(l.life)
 		var text strings.Builder
 		if err == nil {
-			_, err = io.Copy(&text, reader)
+			_, err = io.CopyBuffer(&text, reader, buffer)
 		}
 		if err != nil {
 			return
@@ -85,6 +88,14 @@ func (c *channel) Send(message []byte) error {
 		return err
 	}
 	return c.link.socket.Write(c.link.life, websocket.MessageText, append([]byte(c.name+" "), message...))
+}
+
+// Join puts each request on a line of one message, since every message costs the browser a task in two processes.
+func (c *channel) Join(requests [][]byte) [][]byte {
+	if !c.link.takesLines {
+		return requests
+	}
+	return [][]byte{bytes.Join(requests, []byte("\n"))}
 }
 
 func (c *channel) Read() (string, error) {

@@ -7,25 +7,30 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/seawall/seawall/internal/e2e/agenttest"
 	"github.com/seawall/seawall/protocol"
 )
 
 // BenchmarkSources times calls in the same Chromium, launched and through the extension.
 func BenchmarkSources(b *testing.B) {
-	browser, site := agenttest.NewOwnBrowser(b), agenttest.NewSite(b)
-	browser.Start("about:blank")
-	launched := agenttest.New(b, protocol.Config{BrowserPath: agenttest.FullBrowser(b)})
-	relayed := agenttest.New(b, protocol.Config{Extension: true, ExtensionPairing: browser.Pairing})
+	d, site := newDesk(b, "about:blank"), agenttest.NewSite(b)
+	var cookies proto.StorageSetCookies // a browser in daily use has thousands
+	for i := range 3000 {
+		cookies.Cookies = append(cookies.Cookies, &proto.NetworkCookieParam{Name: fmt.Sprint("c", i), Value: agenttest.Token(), Domain: fmt.Sprintf("site%d.test", i/10)})
+	}
+	d.Do(cookies)
+	launched, relayed := agenttest.New(b, protocol.Config{BrowserPath: agenttest.FullBrowser(b)}), d.agent(protocol.Config{})
 	for _, rows := range []int{50, 1000} {
 		still := `<button onclick="n.textContent++">Add</button><p id="n">0</p>` + strings.Repeat(`<p>A row of text with <a href="/x">a link</a></p>`, rows)
-		for _, c := range []struct{ name, tool, page string }{
+		for i, c := range []struct{ name, tool, page string }{
 			{"snapshot", "browser_accessibility_snapshot", still},
 			{"snapshot of a changed page", "browser_accessibility_snapshot", still + `<script>setInterval(() => n.textContent++, 100)</script>`},
 			{"click", "browser_click", still},
 		} {
 			b.Run(fmt.Sprint(rows, " rows/", c.name), func(b *testing.B) {
-				page := site.Page(fmt.Sprintf("/%d", rand.Int()), c.page)
+				page := site.Page(fmt.Sprintf("/%d/%d", rows, i), c.page)
 				compare(b, timedCall(b, launched, page, c.tool), timedCall(b, relayed, page, c.tool))
 				launched.Open("about:blank")
 				relayed.Open("about:blank")

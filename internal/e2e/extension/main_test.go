@@ -18,11 +18,11 @@ func TestMain(m *testing.M) { agenttest.Main(m) }
 // desk is a person at their browser. Only the person uses its debugging port.
 type desk struct {
 	*rig.Person
-	t       *testing.T
+	t       testing.TB
 	browser *agenttest.OwnBrowser
 }
 
-func newDesk(t *testing.T, page string) *desk {
+func newDesk(t testing.TB, page string) *desk {
 	d := &desk{t: t, browser: agenttest.NewOwnBrowser(t)}
 	d.browser.Start("--remote-debugging-port=0", "about:blank")
 	d.Person = rig.NewPerson(t, d.browser.Data)

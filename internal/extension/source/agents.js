@@ -1,4 +1,4 @@
-// The seawalls that this browser is connected to. Each message on a connection is a channel's name, a space and a CDP message.
+// The seawalls that this browser is connected to. Each message on a connection is a channel's name, a space and CDP messages, one on each line.
 
 import { grants, revoke } from './grants.js';
 import { addressesOf, connect, local, servers } from './pairing.js';
@@ -88,7 +88,7 @@ function receive(agent, data) {
     session = new Session(agent.id, channel.slice(0, channel.lastIndexOf('/')), (reply) => agent.socket.send(`${channel} ${reply}`));
     agent.sessions.set(channel, session);
   }
-  session.handle(JSON.parse(message));
+  for (const line of message.split('\n')) session.handle(JSON.parse(line));
 }
 
 /**

@@ -74,7 +74,7 @@ export async function connect(address, token) {
     await next();
     const nonce = crypto.randomUUID();
     const port = address.protocol === 'https:' ? '' : address.port || '80';
-    socket.send(JSON.stringify({ version: protocolVersion, nonce, port }));
+    socket.send(JSON.stringify({ version: protocolVersion, nonce, port, takesLines: true }));
     const { proof } = await next();
     const hash = hex(await crypto.subtle.digest('SHA-256', encoder.encode(token)));
     const key = await crypto.subtle.importKey('raw', encoder.encode(hash), { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);

@@ -1,5 +1,6 @@
 // One seawall session's view of the browser: a CDP endpoint that has only that session's tabs.
 
+import { Cookies } from './cookies.js';
 import { Drawing } from './drawing.js';
 import { grant, grants, group, ignore, revoke } from './grants.js';
 import { restrictSockets } from './sockets.js';
@@ -32,6 +33,7 @@ export class Session {
   #tabOf = new Map();
   /** @type {SocketRule[]} */
   #rules = [];
+  #cookies = new Cookies();
   #open = true;
 
   /**
@@ -93,7 +95,7 @@ export class Session {
       case 'Target.detachFromTarget':
         return tabId === undefined ? undefined : this.release(tabId);
       case 'Seawall.getCookies':
-        return { cookies: (await Promise.all((params.sites ?? []).map((domain) => chrome.cookies.getAll({ domain, partitionKey: {} })))).flat() };
+        return { cookies: await this.#cookies.of(params.sites ?? []) };
       case 'Seawall.setSocketRules':
         this.#rules = params.rules ?? [];
         return this.#restrictSockets();
@@ -155,6 +157,7 @@ export class Session {
   /** @param {boolean} mayReturn whether only the connection was lost, so that the tabs wait for the session */
   close(mayReturn) {
     this.#open = false;
+    this.#cookies.close();
     for (const tabId of [...this.tabs.keys()]) {
       if (mayReturn) this.#detach(tabId);
       else this.release(tabId);
