@@ -33,6 +33,16 @@ type keptPage struct {
 type keeping struct {
 	unfit    bool // its last read was too small, or had parts that a stamp cannot see
 	restless bool // it is small, and has changed by itself since the last action
+
+	settled *Pending // the state in which an action left it, until the next read
+}
+
+func (k keeping) isWorthwhile() bool { return !k.unfit && !k.restless }
+
+// needsStamp reports whether the document's next read may be kept.
+func (d *Document) needsStamp() (needs bool) {
+	d.Target.session.update(func() { needs = d.FrameID == d.Tab().main.ID && d.keeping.isWorthwhile() })
+	return needs
 }
 
 // Stamping is a stamp that has been asked for. Both the kept read and a new one are judged by it.
@@ -50,17 +60,21 @@ func (t *Tab) BeginStamp(ctx context.Context) Stamping {
 	d := s.document
 	var known keeping
 	t.session.update(func() {
-		known = d.keeping
+		known, d.keeping.settled = d.keeping, nil
 		if kept := t.session.kept; kept.page != nil && Of(kept.page.Root) == d && kept.marks == d.markChanges {
 			s.kept = kept
 		}
 	})
-	if known.unfit || known.restless {
+	switch {
+	case !known.isWorthwhile():
 		return Stamping{document: d}
-	}
-	s.state = d.Start(ctx, stampScript)
-	if s.kept.page != nil {
+	case s.kept.page != nil:
+		s.state = d.Start(ctx, stampScript)
 		s.early = t.LookAhead(ctx)
+	case known.settled != nil: // a new read needs only a state from before it
+		s.state = *known.settled
+	default:
+		s.state = d.Start(ctx, stampScript)
 	}
 	s.metrics = t.main.Send(proto.PerformanceGetMetrics{})
 	return s

@@ -114,6 +114,25 @@ func TestAKeptReadEndsWithAnyChange(t *testing.T) {
 	})
 }
 
+func TestTheReadAfterAnActionIsKept(t *testing.T) {
+	eachKeeper(t, func(t *testing.T, open func(string) (*browser.Tab, *page.Page)) {
+		tab, kept := open(changeable)
+		run(t, tab, `text.append(" changed by itself")`)
+		require.NotSame(t, kept, readPage(t, tab))
+		rig.Eventually(t, "it is kept", func() bool { // collecting garbage ends it too
+			action := tab.Begin(browser.Answer{})
+			defer action.End()
+			run(t, tab, `other.innerText = "Acted on"`)
+			require.NoError(t, action.Settle(t.Context(), browser.Of(kept.Root)))
+			kept = readPage(t, tab)
+			return readPage(t, tab) == kept
+		})
+		assert.Contains(t, strings.Join(describe(kept), ""), "Acted on")
+		run(t, tab, `field.value = "Typed later"`)
+		assert.Contains(t, strings.Join(describe(readPage(t, tab)), ""), "Typed later")
+	})
+}
+
 func TestOurOwnReadsOfIndexedDBAreNoChange(t *testing.T) {
 	eachKeeper(t, func(t *testing.T, open func(string) (*browser.Tab, *page.Page)) {
 		tab, _ := open("No database yet")
