@@ -42,6 +42,9 @@ func (c *loginCmd) Run(app *app) (err error) {
 	if err != nil {
 		return err
 	}
+	if route.Ignored != nil {
+		fmt.Fprintln(app.stderr, "A proxy variable is ignored:", route.Ignored)
+	}
 	pool, err := browser.NewPool(browser.Options{Path: c.Browser, CAFile: string(c.CAFile), ShowWindow: true, Policy: policy, Flags: launch.OrdinaryWindow})
 	if err != nil {
 		return err

@@ -53,9 +53,8 @@ func Route(proxy string, bypass []string, fromEnvironment bool) (netguard.Route,
 	if fromEnvironment {
 		route = netguard.RouteFromEnvironment(os.Getenv)
 	}
-	setting := "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"
 	if proxy != "" {
-		route.Plain, route.Secure, route.Implicit, setting = proxy, proxy, false, "--proxy"
+		route.Plain, route.Secure, route.Implicit, route.Ignored = proxy, proxy, false, nil
 	}
 	if err := (netguard.Route{Bypass: bypass}).Check(); err != nil {
 		return route, fmt.Errorf("--proxy-bypass: %w", err)
@@ -63,10 +62,13 @@ func Route(proxy string, bypass []string, fromEnvironment bool) (netguard.Route,
 		route.Bypass = bypass
 	}
 	if err := route.Check(); err != nil {
-		return route, fmt.Errorf("%s: %w", setting, err)
+		return route, fmt.Errorf("--proxy: %w", err)
 	}
 	return route, nil
 }
+
+// IgnoredProxies says which proxy variables cannot be used, and why. It is nil if there are none.
+func (c *Config) IgnoredProxies() error { return c.route.Ignored }
 
 // check refuses settings that contradict each other, and fills in defaults.
 func (c *Config) check() error {

@@ -27,7 +27,7 @@ type capabilities struct {
 	downloads           bool // they can be saved where we can read them
 	localFiles          bool // it runs on this machine, so it can upload our files
 	nearby              bool // a round trip to it costs next to nothing
-	costlySnapshots     bool // even a small page's costs more than the two round trips that check a kept read
+	costlySnapshots     bool // even a small page's costs more than checking a kept read
 	mainThreadAnimation bool // nothing is drawn elsewhere than the page reports
 	// browserTarget is CDP's view of the whole browser: contexts, the cookie jar, download
 	// settings, a second session on a target, and new windows that wait for us.
@@ -83,7 +83,7 @@ type relayed struct {
 
 func (relayed) release(c *connection) { c.close() }
 
-// The browser copies a reply to an extension value by value, and a snapshot has some twenty-five for each node.
+// The browser copies a reply to an extension value by value, and a snapshot has many values for each node.
 func (r relayed) capabilities() capabilities {
 	return capabilities{localFiles: r.name == relay.Local, costlySnapshots: r.name == relay.Local}
 }

@@ -1,7 +1,9 @@
 package netguard
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -19,6 +21,8 @@ type Route struct {
 	// Implicit means that the proxies come from the environment, and were not chosen for seawall.
 	// Loopback is then dialled directly, and the policy still judges what a name resolves to.
 	Implicit bool
+	// Ignored says which proxy variables were passed over, and why. It is nil if none was.
+	Ignored error
 }
 
 // Through returns the route through one proxy, or the direct one for "".
@@ -27,20 +31,25 @@ func Through(proxyURL string) Route { return Route{Plain: proxyURL, Secure: prox
 // IsDirect reports whether the route has no proxy.
 func (r Route) IsDirect() bool { return r.Plain == "" && r.Secure == "" }
 
-// RouteFromEnvironment reads the usual proxy variables. It skips the entries of NO_PROXY that name no host, as other programs do.
+// RouteFromEnvironment reads the usual proxy variables. They may be meant for other programs, so it passes over
+// a proxy that it cannot use, and the entries of NO_PROXY that name no host.
 func RouteFromEnvironment(getenv func(string) string) Route {
-	first := func(names ...string) string {
-		for _, name := range names {
-			for _, spelling := range []string{name, strings.ToLower(name)} {
-				if value := strings.TrimSpace(getenv(spelling)); value != "" {
-					return value
-				}
-			}
-		}
-		return ""
+	r := Route{Implicit: true}
+	variable := func(name string) string {
+		return cmp.Or(strings.TrimSpace(getenv(name)), strings.TrimSpace(getenv(strings.ToLower(name))))
 	}
-	r := Route{Plain: first("HTTP_PROXY", "ALL_PROXY"), Secure: first("HTTPS_PROXY", "ALL_PROXY"), Implicit: true}
-	for entry := range strings.FieldsFuncSeq(first("NO_PROXY"), func(c rune) bool { return c == ',' || c == ';' || c == ' ' }) {
+	proxy := func(name string) string {
+		if _, err := parseUpstream(variable(name)); err != nil {
+			r.Ignored = errors.Join(r.Ignored, fmt.Errorf("%s: %w", name, err))
+			return ""
+		}
+		return variable(name)
+	}
+	if r.Plain, r.Secure = proxy("HTTP_PROXY"), proxy("HTTPS_PROXY"); r.Plain == "" || r.Secure == "" {
+		all := proxy("ALL_PROXY")
+		r.Plain, r.Secure = cmp.Or(r.Plain, all), cmp.Or(r.Secure, all)
+	}
+	for entry := range strings.FieldsFuncSeq(variable("NO_PROXY"), func(c rune) bool { return c == ',' || c == ';' || c == ' ' }) {
 		if _, err := parseBypass(entry); err == nil {
 			r.Bypass = append(r.Bypass, entry)
 		}

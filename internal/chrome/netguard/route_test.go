@@ -25,6 +25,19 @@ func TestRouteFromEnvironment(t *testing.T) {
 	assert.ErrorContains(t, Route{Bypass: []string{"https://corp.test/"}}.Check(), `write "corp.test"`)
 }
 
+func TestAProxyVariableThatCannotBeUsedIsPassedOver(t *testing.T) {
+	environment := map[string]string{"HTTP_PROXY": "plain.test:3128", "https_proxy": "socks4://ada:hunter2@old.test", "ALL_PROXY": "socks://all.test/"}
+	getenv := func(name string) string { return environment[name] }
+	r := RouteFromEnvironment(getenv)
+	require.NoError(t, r.Check())
+	assert.Equal(t, []string{"plain.test:3128", ""}, []string{r.Plain, r.Secure})
+	assert.Regexp(t, `(?s)^HTTPS_PROXY: .*not supported.*ALL_PROXY: `, r.Ignored.Error())
+	assert.NotContains(t, r.Ignored.Error(), "hunter2")
+
+	environment["https_proxy"] = "secure.test:3128"
+	assert.NoError(t, RouteFromEnvironment(getenv).Ignored, "ALL_PROXY is not needed")
+}
+
 func TestAProxyFromTheEnvironmentDoesNotOpenPrivateAddresses(t *testing.T) {
 	resolve := func(_ context.Context, name string) ([]netip.Addr, error) {
 		return map[string][]netip.Addr{"inside.test": {netip.MustParseAddr("10.0.0.1")}}[name], nil

@@ -78,6 +78,9 @@ func New(host *edge.Host, config Config) (*Dispatcher, error) {
 			return nil, err
 		}
 	}
+	if err := host.Config.IgnoredProxies(); err != nil {
+		d.log.through(host.Engine).Warn().Err(err).Msg("a proxy variable is ignored")
+	}
 	d.life, d.end = context.WithCancel(context.Background())
 	d.close = sync.OnceValue(d.shutDown)
 	fault.Go(d.loadSecrets, d.LogPanic)
