@@ -34,7 +34,8 @@ type Doc struct {
 	Root     *Node
 	Owner    *Node // the frame's element; nil at the top
 	Origin   string
-	Viewport Rect // what is scrolled into view, in the document's coordinates
+	Viewport Rect    // what is scrolled into view, in the document's coordinates
+	Zoom     float64 // the screen's pixels for each CSS pixel; all boxes are in the latter
 
 	originals map[*Node]original // raw; see UnredactedValues
 

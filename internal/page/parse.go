@@ -39,14 +39,15 @@ func newStyle(values []string) *Style {
 
 // parser turns one DOMSnapshot.captureSnapshot into documents.
 type parser struct {
+	zoom   float64
 	table  []string
 	tags   map[int]string
 	styles map[string]*Style
 }
 
-func parse(snapshot gjson.Result, live func(frameID string) Live) []*Doc {
+func parse(snapshot gjson.Result, zoom float64, live func(frameID string) Live) []*Doc {
 	top := members(snapshot)
-	p := parser{tags: map[int]string{}, styles: map[string]*Style{}}
+	p := parser{zoom: zoom, tags: map[int]string{}, styles: map[string]*Style{}}
 	top["strings"].ForEach(func(_, s gjson.Result) bool {
 		p.table = append(p.table, s.Str)
 		return true
@@ -115,12 +116,13 @@ func at(column []int, i int) int {
 
 func (p *parser) document(fields map[string]gjson.Result) (*Doc, map[int]int) {
 	text := func(name string) string { return p.text(int(fields[name].Int())) }
-	d := &Doc{url: text("documentURL"), base: text("baseURL"), title: text("title")}
+	d := &Doc{url: text("documentURL"), base: text("baseURL"), title: text("title"), Zoom: p.zoom}
+	length := func(name string) float64 { return fields[name].Num / p.zoom }
 	columns := members(fields["nodes"])
 	p.nodes(d, columns)
 	p.layout(d, members(fields["layout"]))
-	d.Viewport = Rect{fields["scrollOffsetX"].Num, fields["scrollOffsetY"].Num, d.Root.Box.W, d.Root.Box.H}
-	d.contentSize = Rect{W: fields["contentWidth"].Num, H: fields["contentHeight"].Num}
+	d.Viewport = Rect{length("scrollOffsetX"), length("scrollOffsetY"), d.Root.Box.W, d.Root.Box.H}
+	d.contentSize = Rect{W: length("contentWidth"), H: length("contentHeight")}
 	d.findCodeEditors()
 	return d, rare(columns["contentDocumentIndex"])
 }
@@ -246,7 +248,7 @@ func (p *parser) layout(d *Doc, columns map[string]gjson.Result) {
 		var box [4]float64
 		i := 0
 		list.ForEach(func(_, number gjson.Result) bool {
-			box[i] = number.Num
+			box[i] = number.Num / p.zoom
 			i++
 			return i < len(box)
 		})

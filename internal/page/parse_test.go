@@ -14,7 +14,7 @@ const smallSnapshot = `{"documents":[{"documentURL":0,"title":-1,"nodes":{"paren
 "strings":["about:blank","A","::after","!","Go","IMG","href","#","inline"]}`
 
 func parseText(snapshot string) []*Doc {
-	return parse(gjson.Parse(snapshot), func(string) Live { return nil })
+	return parse(gjson.Parse(snapshot), 1, func(string) Live { return nil })
 }
 
 func TestParse(t *testing.T) {

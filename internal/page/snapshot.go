@@ -15,9 +15,9 @@ import (
 // frames that share its process. It gives out no node. Redact turns it into a Page.
 type Snapshot struct{ docs []*Doc }
 
-// Parse reads the browser's reply. live returns the document that a frame shows.
-func Parse(reply gjson.Result, live func(frameID string) Live) Snapshot {
-	return Snapshot{parse(reply, live)}
+// Parse reads the browser's reply, of whose pixels zoom make one CSS pixel. live returns the document that a frame shows.
+func Parse(reply gjson.Result, zoom float64, live func(frameID string) Live) Snapshot {
+	return Snapshot{parse(reply, zoom, live)}
 }
 
 // Empty reports whether the snapshot holds no document.

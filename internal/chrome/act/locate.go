@@ -66,7 +66,7 @@ func (r *Runner) locate(ctx context.Context, n *page.Node, s Step, try int, allo
 		if err != nil {
 			return point{}, err
 		}
-		into.Rect = &proto.DOMRect{X: at.x, Y: at.y, Width: 1, Height: 1}
+		into.Rect = &proto.DOMRect{X: at.x * n.Doc.Zoom, Y: at.y * n.Doc.Zoom, Width: 1, Height: 1} // in the screen's pixels
 	}
 	t.Send(into)
 	if try > 0 && !s.hasOffset() { // it may be under a bar that stays in place

@@ -149,7 +149,7 @@ func (t *Target) onFrameNavigated(p gjson.Result) {
 		}
 		t.tab.nav.commit(address, t.session.order.next())
 		t.session.network.requests.sweep()
-		t.session.kept = keptPage{}
+		t.session.kept, t.tab.metrics = keptPage{}, nil
 	}
 	if d.origin != "" {
 		if w, isNew := t.watchDatabasesLocked(d.origin); isNew {

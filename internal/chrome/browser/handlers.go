@@ -14,6 +14,7 @@ func onNetwork(handle func(*network, *Target, gjson.Result)) handler {
 var handlers = map[string]handler{
 	"Page.frameNavigated":                        (*Target).onFrameNavigated,
 	"Page.navigatedWithinDocument":               (*Target).onNavigatedWithinDocument,
+	"Page.frameResized":                          (*Target).onResized,
 	"Page.screencastFrame":                       (*Target).onScreencastFrame,
 	"Page.frameDetached":                         (*Target).onFrameDetached,
 	"Page.frameRequestedNavigation":              (*Target).onNavigationRequested,

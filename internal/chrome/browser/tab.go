@@ -29,6 +29,7 @@ type Tab struct {
 	drag        gjson.Result // the drag that the current action started
 	capture     *Capture
 	cast        *screencast // set while a person has taken over
+	metrics     *cdp.Reply  // for Zoom
 	broken      bool        // it crashed or hung, and is replaced at its next use
 	lastTimeout time.Time   // when it was last too slow for a call
 }

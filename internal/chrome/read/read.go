@@ -111,14 +111,15 @@ type part struct {
 // document's; when lenient, such a frame is left out instead. requested runs once the top page has been asked.
 func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient bool, requested func()) (page.Snapshot, error) {
 	targets, commits := tab.Frames()
+	tab.RequestZoom()
 	parts := make([]part, len(targets))
 	var frames fault.Group
 	for i := 1; i < len(targets); i++ {
-		frames.Go(func() { parts[i] = captureFrame(ctx, targets[i], styles) })
+		frames.Go(func() { parts[i] = captureFrame(ctx, tab, targets[i], styles) })
 	}
 	asked := targets[0].Send(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles})
 	requested()
-	parts[0] = parsePart(ctx, targets[0], asked)
+	parts[0] = parsePart(ctx, tab, targets[0], asked)
 	frames.Wait()
 	top := parts[0]
 	if top.err != nil || top.Empty() {
@@ -141,7 +142,7 @@ func capture(ctx context.Context, tab *browser.Tab, styles []string, lenient boo
 }
 
 // captureFrame gives a cross-site frame a limited time, so that it cannot hold up the page.
-func captureFrame(ctx context.Context, frame *browser.Target, styles []string) (p part) {
+func captureFrame(ctx context.Context, tab *browser.Tab, frame *browser.Target, styles []string) (p part) {
 	if frame.StillHangs() {
 		return part{}
 	}
@@ -152,15 +153,19 @@ func captureFrame(ctx context.Context, frame *browser.Target, styles []string) (
 	if err != nil {
 		return part{err: err}
 	}
-	p = parsePart(ctx, frame, frame.Send(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles}))
+	p = parsePart(ctx, tab, frame, frame.Send(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: styles}))
 	p.owner = owner
 	return p
 }
 
-func parsePart(ctx context.Context, target *browser.Target, asked *cdp.Reply) part {
+func parsePart(ctx context.Context, tab *browser.Tab, target *browser.Target, asked *cdp.Reply) part {
 	reply, err := asked.Wait(ctx)
 	if err != nil {
 		return part{err: err}
 	}
-	return part{Snapshot: page.Parse(reply, func(frameID string) page.Live { return target.Document(frameID) })}
+	zoom, err := tab.Zoom(ctx)
+	if err != nil {
+		return part{err: err}
+	}
+	return part{Snapshot: page.Parse(reply, zoom, func(frameID string) page.Live { return target.Document(frameID) })}
 }

@@ -36,10 +36,9 @@ type layout struct {
 	ctx      context.Context
 	ask      *questions
 	frozen   map[*browser.Target]bool
-	unit     float64 // of the model's boxes, per CSS pixel
-	threaded bool    // see browser.Tab.ThreadedAnimation
-	otpSetup bool    // the page is about one-time passwords
-	pictures string  // the firewall's setting
+	threaded bool   // see browser.Tab.ThreadedAnimation
+	otpSetup bool   // the page is about one-time passwords
+	pictures string // the firewall's setting
 
 	foundSecret bool // or anything else that may be masked, in view or not
 	err         error
@@ -47,7 +46,7 @@ type layout struct {
 
 // box is a node's box in CSS pixels from the corner of its own frame.
 func (l *layout) box(n *page.Node) page.Rect {
-	return n.Box.Shift(-n.Doc.Viewport.X, -n.Doc.Viewport.Y).Scale(1 / l.unit)
+	return n.Box.Shift(-n.Doc.Viewport.X, -n.Doc.Viewport.Y)
 }
 
 // place is a node's box in the tab. In a transformed frame it is that frame's box.
@@ -133,7 +132,7 @@ func (l *layout) frameRegions(owner *page.Node, area page.Rect) []region {
 		return nil
 	}
 	inner, upright := l.contentBox(owner)
-	regions := l.regions(owner.Frame, page.Rect{W: owner.Frame.Viewport.W, H: owner.Frame.Viewport.H}.Scale(1/l.unit))
+	regions := l.regions(owner.Frame, page.Rect{W: owner.Frame.Viewport.W, H: owner.Frame.Viewport.H})
 	content := plan{regions: regions, pictures: l.pictures}
 	if l.threaded && content.needsPainting() {
 		l.findInk(owner, nil)

@@ -66,8 +66,10 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	if visual.Get("scale").Num != 1 || visual.Get("clientWidth").Num == 0 {
 		return plan{}, fault.New(fault.NotActionable, "The page is pinch-zoomed or has no size, so masks cannot be placed on it.")
 	}
-	// The model's boxes are in device pixels where the screen is scaled, and in CSS pixels where that is emulated.
-	l := layout{ctx: ctx, ask: newQuestions(), frozen: frozen, threaded: tab.ThreadedAnimation(), unit: metrics.Get("visualViewport.clientWidth").Num / visual.Get("clientWidth").Num}
+	if math.Abs(browser.ZoomOf(metrics)/p.Root.Zoom-1) > 1e-5 { // the masks would land elsewhere
+		return plan{}, errMoved
+	}
+	l := layout{ctx: ctx, ask: newQuestions(), frozen: frozen, threaded: tab.ThreadedAnimation()}
 	screen := page.Rect{W: window.Get("width").Num, H: window.Get("height").Num}
 	// A page that overflows to the left or the top starts scrolled, which only the layout viewport says.
 	scroll := func(name string) float64 {
@@ -85,14 +87,14 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 			return out, err
 		}
 		l.ask.answer(ctx) // none so far: from here on, a frame's box is waited for
-		whole := p.Root.Size().Scale(1/l.unit).Shift(-scrollX, -scrollY).Union(screen)
+		whole := p.Root.Size().Shift(-scrollX, -scrollY).Union(screen)
 		if out.area = whole.Intersect(l.place(n)); out.area.Empty() || !view.Shows(n) {
 			return out, errHidden
 		}
 		x, y := math.Floor(out.area.X), math.Floor(out.area.Y)
 		out.area = page.Rect{X: x, Y: y, W: math.Ceil(out.area.X + out.area.W - x), H: math.Ceil(out.area.Y + out.area.H - y)}
 	case o.FullPage:
-		size := p.Root.Size().Scale(1 / l.unit)
+		size := p.Root.Size()
 		if height := math.Ceil(max(size.H, screen.H)); float64(o.From) < height {
 			out.area.Y, out.area.H = float64(o.From)-scrollY, height-float64(o.From)
 		} else {

@@ -22,9 +22,9 @@ type desk struct {
 	browser *agenttest.OwnBrowser
 }
 
-func newDesk(t testing.TB, page string) *desk {
+func newDesk(t testing.TB, page string, flags ...string) *desk {
 	d := &desk{t: t, browser: agenttest.NewOwnBrowser(t)}
-	d.browser.Start("--remote-debugging-port=0", "about:blank")
+	d.browser.Start(append(flags, "--remote-debugging-port=0", "about:blank")...)
 	d.Person = rig.NewPerson(t, d.browser.Data)
 	d.Do(proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(d.Find("/worker.js").Session.ID())})
 	// A page on the command line may never load, if it starts while the extension is being installed.
