@@ -71,7 +71,7 @@ func newCanvas(data []byte, p plan) (*canvas, error) {
 		return nil, err
 	}
 	c := &canvas{RGBA: rgba, plan: p, scaleX: float64(rgba.Rect.Dx()) / p.area.W, scaleY: float64(rgba.Rect.Dy()) / p.area.H}
-	if math.Abs(c.scaleX-c.scaleY)*min(p.area.W, p.area.H) > 2*max(1, c.scaleX) {
+	if slack := 2 * max(1, p.density); math.Abs(c.scaleX-p.density)*p.area.W > slack || math.Abs(c.scaleY-p.density)*p.area.H > slack {
 		return nil, errMoved // it is not a picture of what was measured
 	}
 	return c, nil

@@ -24,6 +24,7 @@ type plan struct {
 	pictures       string // the firewall's setting
 	pass           redact.Pass
 	clip           *proto.PageViewport
+	density        float64 // the capture's pixels for each CSS pixel
 	beyondViewport bool
 	next           int
 }
@@ -108,9 +109,14 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	}
 	fit(max(out.area.W, out.area.H))
 	if out.area != screen || scale < 1 {
-		out.clip = &proto.PageViewport{X: out.area.X + scrollX, Y: out.area.Y + scrollY, Width: out.area.W, Height: out.area.H, Scale: scale}
 		out.beyondViewport = out.area.Intersect(screen) != out.area
+		// A clip is in whole pixels of the window, which on a page that a person has zoomed are not CSS pixels.
+		zoom := cmp.Or(visual.Get("zoom").Num, 1)
+		clip := out.area.Shift(scrollX, scrollY).Scale(zoom)
+		out.clip = &proto.PageViewport{X: clip.X, Y: clip.Y, Width: max(1, math.Round(clip.W)), Height: max(1, math.Round(clip.H)), Scale: scale}
+		out.area.W, out.area.H = out.clip.Width/zoom, out.clip.Height/zoom
 	}
+	out.density = scale * window.Get("ratio").Num
 	find := func() []region { return append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...) }
 	l.ask = newQuestions()
 	if out.regions = find(); len(l.ask.calls)+len(l.ask.boxes) > 0 {
