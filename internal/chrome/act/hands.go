@@ -14,7 +14,7 @@ import (
 type Input struct {
 	// Type is down, up, move, wheel, key or text; or accept or dismiss, for a dialog.
 	Type string `json:"type"`
-	// X and Y are in CSS pixels of the viewport.
+	// X and Y are in the pixels of a browser.Frame's size.
 	X         float64 `json:"x"`
 	Y         float64 `json:"y"`
 	DX        float64 `json:"dx"`
@@ -42,7 +42,7 @@ func NewHands(tab *browser.Tab) *Hands { return &Hands{runner: Runner{Tab: tab}}
 // Do sends one input.
 func (h *Hands) Do(ctx context.Context, in Input) error {
 	r := &h.runner
-	mouse := proto.InputDispatchMouseEvent{X: in.X, Y: in.Y, Button: proto.InputMouseButton(in.Button), Buttons: &in.Buttons, ClickCount: in.Clicks, Modifiers: in.Modifiers}
+	mouse := proto.InputDispatchMouseEvent{Button: proto.InputMouseButton(in.Button), Buttons: &in.Buttons, ClickCount: in.Clicks, Modifiers: in.Modifiers}
 	switch in.Type {
 	case "move":
 		mouse.Type = "mouseMoved"
@@ -64,6 +64,8 @@ func (h *Hands) Do(ctx context.Context, in Input) error {
 	default:
 		return invalid("type is not a kind of input.")
 	}
+	zoom, _ := r.Tab.Zoom(ctx) // a page that is between two documents has none
+	mouse.X, mouse.Y = in.X/zoom.Window, in.Y/zoom.Window
 	r.Tab.Main().Send(mouse) // the browser answers only after a frame, and the next move must not wait for that
 	return nil
 }

@@ -86,14 +86,29 @@ func (r *Runner) wheel(ctx context.Context, n *page.Node, doc *page.Doc, s Step)
 	if err != nil {
 		return false, err
 	}
+	unit, err := r.wheelUnit(ctx)
+	if err != nil {
+		return false, err
+	}
 	if _, err := browser.Of(doc).Call(ctx, watchWheelScript, browser.Value(true)); err != nil {
 		return false, err
 	}
 	modifiers, _ := modifierBits(s.Modifiers) // the schema lists the names
 	r.Tab.Main().Send(proto.InputDispatchMouseEvent{Type: "mouseMoved", X: at.x, Y: at.y})
-	if err := r.mouse(ctx, "mouseWheel", at, proto.InputDispatchMouseEvent{DeltaX: s.DX, DeltaY: s.DY, Modifiers: modifiers}); err != nil {
+	if err := r.mouse(ctx, "mouseWheel", at, proto.InputDispatchMouseEvent{DeltaX: s.DX * unit, DeltaY: s.DY * unit, Modifiers: modifiers}); err != nil {
 		return false, err
 	}
 	taken, err := browser.Of(doc).Call(ctx, watchWheelScript, browser.Value(false))
 	return taken.Bool(), err
+}
+
+// wheelUnit returns the turn of the wheel that the page sees as one CSS pixel. The browser
+// multiplies a turn by the screen's density, and divides it by the density that the page is told of.
+func (r *Runner) wheelUnit(ctx context.Context) (float64, error) {
+	zoom, err := r.Tab.Zoom(ctx)
+	if err != nil || zoom == (browser.Zoom{Screen: 1, Window: 1}) {
+		return 1, err
+	}
+	told, err := browser.Of(r.Page.Root).Call(ctx, `function () { return devicePixelRatio }`)
+	return told.Num * zoom.Window / zoom.Screen, err
 }

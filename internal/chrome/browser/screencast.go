@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Frame is a raw picture of a tab's viewport, and that viewport's size in CSS pixels.
+// Frame is a raw picture of a tab's viewport, and that viewport's size in the window's pixels (see Zoom).
 type Frame struct {
 	JPEG          []byte
 	Width, Height float64

@@ -167,5 +167,5 @@ func parsePart(ctx context.Context, tab *browser.Tab, target *browser.Target, as
 	if err != nil {
 		return part{err: err}
 	}
-	return part{Snapshot: page.Parse(reply, zoom, func(frameID string) page.Live { return target.Document(frameID) })}
+	return part{Snapshot: page.Parse(reply, zoom.Screen, func(frameID string) page.Live { return target.Document(frameID) })}
 }

@@ -67,7 +67,8 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	if visual.Get("scale").Num != 1 || visual.Get("clientWidth").Num == 0 {
 		return plan{}, fault.New(fault.NotActionable, "The page is pinch-zoomed or has no size, so masks cannot be placed on it.")
 	}
-	if math.Abs(browser.ZoomOf(metrics)/p.Root.Zoom-1) > 1e-5 { // the masks would land elsewhere
+	zoom := browser.ZoomOf(metrics)
+	if math.Abs(zoom.Screen/p.Root.Zoom-1) > 1e-5 { // the masks would land elsewhere
 		return plan{}, errMoved
 	}
 	l := layout{ctx: ctx, ask: newQuestions(), frozen: frozen, threaded: tab.ThreadedAnimation()}
@@ -110,11 +111,9 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 	fit(max(out.area.W, out.area.H))
 	if out.area != screen || scale < 1 {
 		out.beyondViewport = out.area.Intersect(screen) != out.area
-		// A clip is in whole pixels of the window, which on a page that a person has zoomed are not CSS pixels.
-		zoom := cmp.Or(visual.Get("zoom").Num, 1)
-		clip := out.area.Shift(scrollX, scrollY).Scale(zoom)
+		clip := out.area.Shift(scrollX, scrollY).Scale(zoom.Window) // its size must be in whole pixels
 		out.clip = &proto.PageViewport{X: clip.X, Y: clip.Y, Width: max(1, math.Round(clip.W)), Height: max(1, math.Round(clip.H)), Scale: scale}
-		out.area.W, out.area.H = out.clip.Width/zoom, out.clip.Height/zoom
+		out.area.W, out.area.H = out.clip.Width/zoom.Window, out.clip.Height/zoom.Window
 	}
 	out.density = scale * window.Get("ratio").Num
 	find := func() []region { return append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...) }

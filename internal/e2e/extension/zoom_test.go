@@ -16,11 +16,12 @@ import (
 func TestADenseScreenAndAZoomedPage(t *testing.T) {
 	t.Parallel()
 	site, d, secret := agenttest.NewSite(t), newDesk(t, "about:blank", "--force-device-scale-factor=2"), agenttest.Token()
-	popup, a := d.Popup(), d.agent(protocol.Config{})
+	popup, a := d.Popup(), d.agent(protocol.Config{Console: &protocol.Console{}})
 	a.Open(site.Page("/", `<body style="font:20px sans-serif"><input type="hidden" name="token" value="`+secret+`">
 		<main style="margin:100px 0 0 30px"><div><div><textarea id="proxy" style="position:absolute;height:1em;opacity:0"></textarea></div><pre style="color:#f00;margin-left:200px">`+secret+`</pre></div>
 		<p style="color:#00f">harbor meadow cedar</p></main><p id="clicked"></p>
-		<canvas width="300" height="3000" onclick="clicked.innerText = [event.offsetX, event.offsetY].map(n => Math.round(n / 10) * 10) + ' at ' + devicePixelRatio"></canvas>`))
+		<canvas width="300" height="3000" onwheel="clicked.innerText = 'Turned by ' + Math.round(event.deltaY); return false"
+			onclick="clicked.innerText = [event.offsetX, event.offsetY].map(n => Math.round(n / 10) * 10) + ' at ' + devicePixelRatio"></canvas>`))
 	window := d.Find(site.URL + "/")
 
 	for _, c := range []struct {
@@ -44,7 +45,17 @@ func TestADenseScreenAndAZoomedPage(t *testing.T) {
 
 		a.Call("browser_act", `{"steps":[{"type":"click","selector":"canvas","offset_x":20,"offset_y":2900}]}`)
 		assert.Contains(t, a.Text(), "20,2900 at "+c.ratio)
+		a.Call("browser_act", `{"steps":[{"type":"scroll","selector":"canvas","dy":200}]}`)
+		assert.Contains(t, a.Text(), "Turned by 200")
 	}
+
+	console := rig.OpenConsole(t, a.Server.ConsoleURL())
+	console.Watch()
+	console.Do("take_over", "")
+	console.Await(`state.sessions.#(status=="yours")`)
+	window.Eval(`onmousedown = (event) => clicked.innerText = "Pressed at " + Math.round(event.clientX)`)
+	console.Do("input", `,"input":{"type":"down","x":500,"y":100,"button":"left","clicks":1}`)
+	window.AwaitText("Pressed at 400")
 }
 
 func countColours(t *testing.T, screenshot []byte) (red, blue int) {
