@@ -81,6 +81,15 @@ func (s *Session) sendSocketRules(c *connection) *cdp.Reply {
 	return c.root.Send(socketRules{s.policy.SocketRules()})
 }
 
+// LeastCaptureSide is the least width and height, in pixels, of an area that can be captured. The extension keeps
+// a tab drawing by a screencast, which stalls if it must fit a thin picture into the frame of the one before.
+func (t *Tab) LeastCaptureSide() float64 {
+	if t.session.can.browserTarget {
+		return 0
+	}
+	return 128
+}
+
 // joinLatePopupLocked catches up with a popup that began to load before we could attach. One that the policy refuses is closed.
 func (t *Tab) joinLatePopupLocked() {
 	s, main := t.session, t.main

@@ -24,7 +24,8 @@ type plan struct {
 	pictures       string // the firewall's setting
 	pass           redact.Pass
 	clip           *proto.PageViewport
-	density        float64 // the capture's pixels for each CSS pixel
+	density        float64   // the capture's pixels for each CSS pixel
+	padding        page.Rect // the width and height that are captured beyond the area, and cut off again
 	beyondViewport bool
 	next           int
 }
@@ -44,6 +45,9 @@ func (p plan) maskedRegions() []region {
 func (p plan) needsPainting() bool {
 	return len(p.maskedRegions())+len(p.regionsOf(qrCandidateRegion)) > 0
 }
+
+// needsDecoding reports whether the capture may show anything that must not be passed on.
+func (p plan) needsDecoding() bool { return p.needsPainting() || p.padding != (page.Rect{}) }
 
 func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, error) {
 	asked := tab.Main().Send(proto.PageGetLayoutMetrics{})
@@ -115,7 +119,12 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		out.clip = &proto.PageViewport{X: clip.X, Y: clip.Y, Width: max(1, math.Round(clip.W)), Height: max(1, math.Round(clip.H)), Scale: scale}
 		out.area.W, out.area.H = out.clip.Width/zoom.Window, out.clip.Height/zoom.Window
 	}
-	out.density = scale * window.Get("ratio").Num
+	if out.density = scale * window.Get("ratio").Num; out.clip != nil {
+		least := math.Ceil(tab.LeastCaptureSide() * zoom.Window / out.density)
+		width, height := max(out.clip.Width, least), max(out.clip.Height, least)
+		out.padding = page.Rect{W: width - out.clip.Width, H: height - out.clip.Height}.Scale(1 / zoom.Window)
+		out.clip.Width, out.clip.Height = width, height
+	}
 	find := func() []region { return append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...) }
 	l.ask = newQuestions()
 	if out.regions = find(); len(l.ask.calls)+len(l.ask.boxes) > 0 {

@@ -174,7 +174,7 @@ func capture(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		return before, nil, err
 	}
 	request := proto.PageCaptureScreenshot{Format: "png", OptimizeForSpeed: true, CaptureBeyondViewport: before.beyondViewport, Clip: before.clip}
-	if !before.needsPainting() && o.Format == "jpeg" {
+	if !before.needsDecoding() && o.Format == "jpeg" {
 		request.Format, request.Quality = "jpeg", &o.Quality
 	}
 	// A cross-site frame draws on its own clock, and its last drawing may be older than what was measured.

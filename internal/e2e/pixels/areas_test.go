@@ -24,6 +24,20 @@ func (s stage) tiles() (all []picture) {
 	}
 }
 
+func TestThinAreas(t *testing.T) {
+	t.Parallel()
+	s := newStage(agenttest.New(t, protocol.Config{Viewport: "1000x700"}))
+	s.Open(s.page("/", `<body style="margin:0;height:2015px"><p style="margin:0">{KEEP} {RED}</p><p style="width:2px;height:600px;background:#00f"></p>
+		<div style="position:absolute;left:10px;top:100px">{RED}</div>`))
+	refs := s.Call("page_query_selector", `{"selector":"p"}`).Get("refs.#.ref").Array()
+	for range 4 { // a tab in the background draws its first frames in any case
+		s.assertMasked(s.shoot("browser_screenshot_element", `{"ref":%q}`, refs[0].Str))
+		bar := s.shoot("browser_screenshot_element", `{"ref":%q}`, refs[1].Str)
+		assert.Equal(t, "(2,600) 1200", fmt.Sprint(bar.Rect.Max, bar.blue), "all of the bar, and nothing beside it")
+		assert.Equal(t, 15, s.tiles()[1].Rect.Dy())
+	}
+}
+
 func TestTallPageComesInTiles(t *testing.T) {
 	t.Parallel()
 	s := newStage(agenttest.New(t, protocol.Config{Viewport: "600x400"}))

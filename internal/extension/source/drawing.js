@@ -11,6 +11,7 @@ export class Drawing {
   castBy = 'nobody';
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  #fullSize = false;
 
   /** @param {number} tabId */
   constructor(tabId) {
@@ -27,17 +28,24 @@ export class Drawing {
       this.castBy = 'seawall';
     } else if (method === 'Page.stopScreencast') {
       this.castBy = 'nobody';
-    } else if (/^(DOMSnapshot\.|Input\.|Page\.(navigate|reload|capture))/.test(method)) {
-      this.#start();
+    } else if (method === 'Page.captureScreenshot') {
+      // A capture resizes the tab to its clip. A long one would be scaled down to nothing, and then never drawn.
+      if (!this.#fullSize) this.stop();
+      this.#start(true);
+    } else if (/^(DOMSnapshot\.|Input\.|Page\.(navigate|reload))/.test(method)) {
+      this.#start(false);
     }
   }
 
-  #start() {
+  /** @param {boolean} fullSize for a cast that is not running yet */
+  #start(fullSize) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.stop(), idleTime);
     if (this.castBy !== 'nobody') return;
     this.castBy = 'extension';
-    chrome.debugger.sendCommand({ tabId: this.tabId }, 'Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }).catch(() => {
+    this.#fullSize = fullSize;
+    const size = fullSize ? {} : { maxWidth: 16, maxHeight: 16 };
+    chrome.debugger.sendCommand({ tabId: this.tabId }, 'Page.startScreencast', { format: 'jpeg', quality: 1, ...size }).catch(() => {
       if (this.castBy === 'extension') this.castBy = 'nobody'; // the tab was between two pages; the next request tries again
     });
   }
