@@ -141,6 +141,9 @@ var (
 
 func (r *Runner) run(ctx context.Context, step Step, perform func(*Runner, context.Context, Step) error) error {
 	r.acted, r.requests, r.settled = browser.Of(r.Page.Root), r.Tab.FinishedRequests(), false
+	if step.Type != "wait" {
+		r.Tab.AwaitInput(ctx)
+	}
 	r.action = r.Tab.Begin(step.answer())
 	defer r.action.End()
 	r.chosen = 0

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/tidwall/gjson"
@@ -28,8 +29,9 @@ type Document struct {
 	isPDF  bool
 	pdf    File // once it has been kept
 
-	markChanges int // how often a mark has changed
-	keeping     keeping
+	markChanges  int // how often a mark has changed
+	keeping      keeping
+	takesInputAt time.Time // at the latest; zero until it has been seen to draw
 }
 
 // Of returns the document that a Doc of the page model was read from.

@@ -9,6 +9,7 @@ import (
 var NoteStillness = script("note-stillness")
 
 var (
+	awaitPaintScript = script("await-paint")
 	awaitFrameScript = script("await-frame")
 	// awaitFrameAndStampScript saves the read that follows a request.
 	awaitFrameAndStampScript = "async function (...options) { return { ...await (" + awaitFrameScript + ")(...options), ...(" + stampScript + ")() } }"
@@ -20,6 +21,23 @@ type observed struct{ download, invalid bool }
 // NextFrame returns once the document has drawn and run what was queued, or soon after if it does not draw.
 func (d *Document) NextFrame(ctx context.Context) { d.awaitFrame(ctx, false, false) }
 
+// paintHoldingTime is a little more than how long the browser goes on showing the last page, and drops
+// all input, while a new page has no content to paint.
+const paintHoldingTime = 600 * time.Millisecond
+
+// AwaitInput returns once the tab's page takes input.
+func (t *Tab) AwaitInput(ctx context.Context) {
+	d, left := t.main.Document(t.main.ID), time.Duration(0)
+	t.session.update(func() {
+		if left = time.Until(d.takesInputAt); left > 0 {
+			d.takesInputAt = time.Now()
+		}
+	})
+	if left > 0 && !t.session.can.earlyInput {
+		_, _ = d.Call(ctx, awaitPaintScript, Value(left.Milliseconds())) // a page that has gone fails the step
+	}
+}
+
 // awaitFrame runs scripts/await-frame.js, which describes the arguments.
 func (d *Document) awaitFrame(ctx context.Context, awaitMotion, mayStayStill bool) observed {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
@@ -30,8 +48,13 @@ func (d *Document) awaitFrame(ctx context.Context, awaitMotion, mayStayStill boo
 	}
 	seen := d.Start(ctx, function, Value(awaitMotion), Value(mayStayStill))
 	result, _ := seen.Wait(ctx)
-	if stamps {
-		d.Target.session.update(func() { d.keeping.settled = &seen })
-	}
+	d.Target.session.update(func() {
+		if stamps {
+			d.keeping.settled = &seen
+		}
+		if d.takesInputAt.IsZero() {
+			d.takesInputAt = time.Now().Add(paintHoldingTime)
+		}
+	})
 	return observed{result.Get("download").Bool(), result.Get("invalid").Bool()}
 }

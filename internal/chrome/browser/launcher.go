@@ -29,7 +29,7 @@ type launcher struct {
 
 func (*launcher) capabilities() capabilities {
 	can := overCDP
-	can.proxy, can.downloads, can.localFiles, can.nearby, can.mainThreadAnimation = true, true, true, true, true
+	can.proxy, can.downloads, can.localFiles, can.nearby, can.mainThreadAnimation, can.earlyInput = true, true, true, true, true, true
 	return can
 }
 

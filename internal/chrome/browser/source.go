@@ -28,6 +28,7 @@ type capabilities struct {
 	localFiles          bool // it runs on this machine, so it can upload our files
 	nearby              bool // a round trip to it costs next to nothing
 	costlySnapshots     bool // even a small page's costs more than checking a kept read
+	earlyInput          bool // a new page takes input before it has painted
 	mainThreadAnimation bool // nothing is drawn elsewhere than the page reports
 	// browserTarget is CDP's view of the whole browser: contexts, the cookie jar, download
 	// settings, a second session on a target, and new windows that wait for us.

@@ -30,6 +30,8 @@ type OwnBrowser struct {
 	Pairing string
 	// Extension and Data are the folders of the extension and of the browser.
 	Extension, Data string
+	// Display, as DISPLAY=:1, gives the browser a window there. Without one it is headless.
+	Display string
 	// Stop ends the browser at once.
 	Stop func()
 
@@ -56,12 +58,18 @@ func NewOwnBrowser(t testing.TB) *OwnBrowser {
 
 // Start runs the browser, with no debugging port unless args give one. They may end in a page to open.
 func (b *OwnBrowser) Start(args ...string) {
+	if b.Display == "" {
+		args = append([]string{"--headless"}, args...)
+	}
 	cmd := exec.Command(FullBrowser(b.t), append([]string{
-		"--headless", "--no-sandbox", "--no-first-run", "--user-data-dir=" + b.Data, "--load-extension=" + b.Extension, "--window-size=1280,860",
+		"--no-sandbox", "--no-first-run", "--user-data-dir=" + b.Data, "--load-extension=" + b.Extension, "--window-size=1280,860",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server", "--password-store=basic",
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI", "--hide-crash-restore-bubble",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
 	}, args...)...)
+	if b.Display != "" {
+		cmd.Env = append(os.Environ(), b.Display)
+	}
 	require.NoError(b.t, cmd.Start())
 	b.Stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Kill()

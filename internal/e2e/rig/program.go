@@ -1,8 +1,11 @@
 package rig
 
 import (
+	"bufio"
 	"net"
+	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,4 +31,19 @@ func Serve(t testing.TB, port string, program *exec.Cmd) {
 		conn, err := net.Dial("tcp", "127.0.0.1:"+port)
 		return err == nil && conn.Close() == nil
 	})
+}
+
+// Display runs an X server until the test ends, and returns the variable that names it.
+func Display(t testing.TB) string {
+	x := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24")
+	said, err := x.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, x.Start(), "this test needs Xvfb")
+	t.Cleanup(func() {
+		_ = x.Process.Signal(os.Interrupt) // so that it removes its socket
+		_ = x.Wait()
+	})
+	number, err := bufio.NewReader(said).ReadString('\n')
+	require.NoError(t, err)
+	return "DISPLAY=:" + strings.TrimSpace(number)
 }

@@ -4,9 +4,7 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,15 +14,6 @@ import (
 	"github.com/seawall/seawall/internal/e2e/rig"
 	"github.com/seawall/seawall/protocol"
 )
-
-// display starts an X server, and returns the variable that names it.
-func display(t *testing.T) string {
-	_, err := exec.LookPath("Xvfb")
-	require.NoError(t, err, "this test needs Xvfb")
-	x := start(t, exec.Command("sh", "-c", "exec Xvfb -displayfd 1 -nolisten tcp -screen 0 1024x768x24 2>/dev/null"))
-	rig.Eventually(t, "Xvfb names its display", func() bool { return strings.HasSuffix(x.said(), "\n") })
-	return "DISPLAY=:" + strings.TrimSpace(x.said())
-}
 
 // account is a site whose sign-in page does what a person would.
 type account struct {
@@ -55,7 +44,7 @@ const signedIn = "Ada has [REDACTED] and [REDACTED] and [REDACTED]"
 func (a account) login(t *testing.T, d *deployment) (*process, io.Writer) {
 	d.browser = agenttest.FullBrowser(t) // for the window, and for the profile afterwards
 	cmd := d.command("login", "--profile=work", "--proxy="+rig.NewProxy(t, "", a.URL).URL, a.URL+"/login")
-	cmd.Env = append(cmd.Env, display(t))
+	cmd.Env = append(cmd.Env, rig.Display(t))
 	keyboard, err := cmd.StdinPipe()
 	require.NoError(t, err)
 	p := start(t, cmd)
