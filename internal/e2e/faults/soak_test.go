@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,6 +42,18 @@ func measure(t *testing.T) usage {
 	open, err := os.ReadDir("/dev/fd")
 	require.NoError(t, err)
 	return usage{int(memory.HeapAlloc), runtime.NumGoroutine(), len(open)}
+}
+
+// fillGoroutineCache makes the runtime allocate now the goroutine records that it keeps for reuse: up to 64 for
+// each processor. It never frees them, so they would look like growth whenever it first needed them.
+func fillGoroutineCache() {
+	var all sync.WaitGroup
+	release := make(chan struct{})
+	for range 64 * (runtime.GOMAXPROCS(0) + 4) {
+		all.Go(func() { <-release })
+	}
+	close(release)
+	all.Wait()
 }
 
 // TestSoak counts the whole process's memory and goroutines, so it cannot run in parallel.
@@ -84,6 +97,7 @@ func TestSoak(t *testing.T) {
 	}
 	rounds := *soakCalls / callsPerRound
 	require.GreaterOrEqual(t, rounds, 10, "-calls is too few for a round in each tenth")
+	fillGoroutineCache()
 	var early, late usage
 	for tenth := 1; tenth <= 10; tenth++ {
 		for i := range rounds / 10 {
