@@ -11,7 +11,7 @@ var NoteStillness = script("note-stillness")
 var (
 	awaitPaintScript = script("await-paint")
 	awaitFrameScript = script("await-frame")
-	// awaitFrameAndStampScript saves the read that follows a request.
+	// awaitFrameAndStampScript also takes the stamp, so that the read which follows needs no request for it.
 	awaitFrameAndStampScript = "async function (...options) { return { ...await (" + awaitFrameScript + ")(...options), ...(" + stampScript + ")() } }"
 )
 

@@ -17,7 +17,7 @@ import (
 // silenceLimit is how long a browser may say nothing. Its extension pings every few seconds.
 const silenceLimit = time.Minute
 
-// link is one browser's WebSocket. Each message is a channel's name, a space and a CDP message.
+// link is one browser's WebSocket. Each message is a channel's name, a space and a CDP message, or several if takesLines.
 type link struct {
 	socket     *websocket.Conn
 	instance   string // the browser's own id

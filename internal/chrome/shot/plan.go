@@ -49,6 +49,17 @@ func (p plan) needsPainting() bool {
 // needsDecoding reports whether the capture may show anything that must not be passed on.
 func (p plan) needsDecoding() bool { return p.needsPainting() || p.padding != (page.Rect{}) }
 
+// setClip asks for the area, given from the document's corner. A clip is in the window's pixels, of which zoom
+// make a CSS pixel. Its size must be whole, and is padded until the capture has leastSide pixels each way.
+func (p *plan) setClip(area page.Rect, scale, zoom, leastSide float64) {
+	clip := area.Scale(zoom)
+	width, height := max(1, math.Round(clip.W)), max(1, math.Round(clip.H))
+	least := math.Ceil(leastSide * zoom / p.density)
+	p.clip = &proto.PageViewport{X: clip.X, Y: clip.Y, Width: max(width, least), Height: max(height, least), Scale: scale}
+	p.area.W, p.area.H = width/zoom, height/zoom
+	p.padding = page.Rect{W: p.clip.Width - width, H: p.clip.Height - height}.Scale(1 / zoom)
+}
+
 func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]bool, o Options) (plan, error) {
 	asked := tab.Main().Send(proto.PageGetLayoutMetrics{})
 	measured := tab.Main().Document(tab.Main().ID).Start(ctx, measureWindowScript)
@@ -113,17 +124,10 @@ func measure(ctx context.Context, tab *browser.Tab, frozen map[*browser.Target]b
 		}
 	}
 	fit(max(out.area.W, out.area.H))
+	out.density = scale * window.Get("ratio").Num
 	if out.area != screen || scale < 1 {
 		out.beyondViewport = out.area.Intersect(screen) != out.area
-		clip := out.area.Shift(scrollX, scrollY).Scale(zoom.Window) // its size must be in whole pixels
-		out.clip = &proto.PageViewport{X: clip.X, Y: clip.Y, Width: max(1, math.Round(clip.W)), Height: max(1, math.Round(clip.H)), Scale: scale}
-		out.area.W, out.area.H = out.clip.Width/zoom.Window, out.clip.Height/zoom.Window
-	}
-	if out.density = scale * window.Get("ratio").Num; out.clip != nil {
-		least := math.Ceil(tab.LeastCaptureSide() * zoom.Window / out.density)
-		width, height := max(out.clip.Width, least), max(out.clip.Height, least)
-		out.padding = page.Rect{W: width - out.clip.Width, H: height - out.clip.Height}.Scale(1 / zoom.Window)
-		out.clip.Width, out.clip.Height = width, height
+		out.setClip(out.area.Shift(scrollX, scrollY), scale, zoom.Window, tab.LeastCaptureSide())
 	}
 	find := func() []region { return append(l.regions(p.Root, out.area), l.validationBubbles(p, out.area)...) }
 	l.ask = newQuestions()
