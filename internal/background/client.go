@@ -42,17 +42,29 @@ var errNotRunning = errors.New("no server is running")
 
 // send makes one request. errNotRunning means that it certainly had no effect.
 func (s Session) send(ctx context.Context, r request) (answer response, err error) {
+	r.Version, r.Binary = protocolVersion, binaryID()
+	text, err := json.Marshal(r)
+	if err != nil {
+		return answer, err
+	}
+	if len(text) > maxRequestBytes {
+		return answer, fmt.Errorf("the call is larger than %d MB", maxRequestBytes>>20)
+	}
 	conn, err := (&net.Dialer{}).DialContext(ctx, "unix", s.path(".sock"))
 	if err != nil {
 		return answer, cmp.Or(ctx.Err(), errNotRunning)
 	}
 	defer conn.Close()
 	defer fault.OnDone(ctx, func() { _ = conn.Close() })()
-	r.Version, r.Binary = protocolVersion, binaryID()
-	if err = json.NewEncoder(conn).Encode(r); err != nil {
+	if _, err = conn.Write(text); err != nil {
 		return answer, cmp.Or(ctx.Err(), errNotRunning)
 	}
-	switch err = json.NewDecoder(conn).Decode(&answer); {
+	// A server that is ending drops the connections that it has not yet accepted, and they get no receipt.
+	reader := bufio.NewReader(conn)
+	if _, err = reader.Peek(len(receipt)); err != nil {
+		return answer, cmp.Or(ctx.Err(), errNotRunning)
+	}
+	switch err = json.NewDecoder(reader).Decode(&answer); {
 	case err != nil:
 		return answer, cmp.Or(ctx.Err(), errors.New("the session ended during the call, which may or may not have been done"))
 	case answer.Ending:

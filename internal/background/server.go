@@ -17,6 +17,8 @@ import (
 const (
 	readyLine       = "ready\n"
 	maxRequestBytes = 5 << 20
+	// receipt tells a client that its request was read, before anything is done about it. To a JSON decoder it is white space.
+	receipt = "\n"
 )
 
 // Server answers a session's calls.
@@ -76,13 +78,22 @@ func (s *Server) Serve(ctx context.Context, ready io.Writer) error {
 		calls.Go(func() {
 			defer conn.Close()
 			defer s.busy()()
-			var r request
-			_ = conn.SetReadDeadline(time.Now().Add(10 * time.Second))
-			if json.NewDecoder(io.LimitReader(conn, maxRequestBytes)).Decode(&r) == nil {
-				_ = json.NewEncoder(conn).Encode(s.answer(ctx, conn, r, end)) // the caller may have gone
-			}
+			s.handle(ctx, conn, end)
 		}, nil)
 	}
+}
+
+// handle reads a connection's request and answers it.
+func (s *Server) handle(ctx context.Context, conn net.Conn, end func()) {
+	var r request
+	_ = conn.SetReadDeadline(time.Now().Add(10 * time.Second))
+	if json.NewDecoder(io.LimitReader(conn, maxRequestBytes)).Decode(&r) != nil {
+		return
+	}
+	if _, err := io.WriteString(conn, receipt); err != nil {
+		return
+	}
+	_ = json.NewEncoder(conn).Encode(s.answer(ctx, conn, r, end)) // the caller may have gone
 }
 
 // busy keeps the server from going idle until done is called.

@@ -100,7 +100,7 @@ func TestASessionStaysBetweenCalls(t *testing.T) {
 	newer.Path = filepath.Join(s.dir, "newer")
 	require.NoError(t, exec.Command("cp", program, newer.Path).Run())
 	output, err := newer.CombinedOutput()
-	require.NoError(t, err)
+	require.NoError(t, err, "%s", output)
 	assert.Regexp(t, `(?s)had ended.*"tabs":\[\]`, string(output))
 
 	s.run("call", "--stop")
