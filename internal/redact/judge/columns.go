@@ -1,23 +1,43 @@
 package judge
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// labelOfColumn returns what the header of the value's column calls it. A table may be made of plain boxes.
+// labelOfColumn returns what the header of the value's column calls it.
 func (r *reading) labelOfColumn(c candidate) meaning {
+	_, header := r.cellOf(c)
+	return header &^ valueWord
+}
+
+// cellOf returns the cell that holds a value, or -1, and what its header says. A table may be made of plain boxes.
+func (r *reading) cellOf(c candidate) (cell int, header meaning) {
 	const maxInCell = 4
 	own := r.lines[c.line].box
-	if cell := r.closest(own, Cell, HeaderCell); cell >= 0 {
-		return r.headerAbove(cell, r.closest(cell, Table))
+	if cell = r.closest(own, Cell, HeaderCell); cell >= 0 {
+		return cell, r.headerAbove(cell, r.closest(cell, Table))
 	}
-	for cell, level := own, 0; cell > 0 && level < maxInCell; cell, level = r.boxes[cell].parent, level+1 {
-		row := r.boxes[cell].parent
+	for box, level := own, 0; box > 0 && level < maxInCell; box, level = r.boxes[box].parent, level+1 {
+		row := r.boxes[box].parent
 		for table, up := r.boxes[row].parent, 0; row > 0 && table >= 0 && up < 2; table, up = r.boxes[table].parent, up+1 {
-			if label := r.headerAbove(cell, table); label != 0 {
-				return label
+			switch above := r.headerAbove(box, table); {
+			case above&^valueWord != 0:
+				return box, above
+			case above != 0 && header == 0:
+				cell, header = box, above
 			}
 		}
 	}
-	return 0
+	return cell, header
+}
+
+// readHeader returns what a header calls the values below it, or valueWord if it leaves that to their rows.
+func (r *reading) readHeader(text string) meaning {
+	if label := r.subject(text, true); label != 0 || len(text) > maxCaption || strings.Count(text, " ") > 1 {
+		return label
+	}
+	return r.meaningOfName(text) & valueWord
 }
 
 func (r *reading) headerAbove(cell, table int) meaning {
@@ -82,13 +102,13 @@ func (r *reading) readHeaders(table int) (headers []meaning) {
 		if b.role == HeaderCell {
 			marked++
 		}
-		for line := b.first; line < b.end && header == 0 && line < b.first+3; line++ {
+		for line := b.first; line < b.end && header&^valueWord == 0 && line < b.first+3; line++ {
 			if r.facts[line].isValue || b.role != HeaderCell && (r.isField(line) || len(r.lineText(line)) > maxCaption/2 || b.end-b.first > 2) {
 				return nil
 			}
-			header = r.subject(r.lineText(line), true)
+			header |= r.readHeader(r.lineText(line))
 		}
-		if headers = append(headers, header); header != 0 {
+		if headers = append(headers, header); header&^valueWord != 0 {
 			named++
 		}
 	}

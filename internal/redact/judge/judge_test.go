@@ -17,6 +17,7 @@ var values = strings.NewReplacer(
 	"$A", "Hd"+"k7Tma4Rfe8Lnh3Bat6Gkr7", "$B", "Nf"+"a3Ekt8Ghd4Lrm6Tea7Qz2x", "$C", "p9"+"XwL2mQ8vRt5KcZ7nYb4Js1",
 	"$HEX", "9c"+"1f04be7a52d83e6b90f7a1c45d2e8b37f6a0d9", "$SHA", "e4"+"b7a1903cf52d68b0a9173e5c4f8d26b1a07c93",
 	"$UUID", "3f"+"8a2c1e-7b94-4d06-a5e3-c92f1b7d8e40", `\n`, "\n",
+	"$MENU", "<select><option><option>ASCII<option>HEX<option>MD5<option>SHA1<option>TRIM<option>UPPER<option>WEEKDAY<option>YEAR</select>",
 )
 
 func judgeHTML(tb testing.TB, source string, history History) []Verdict {

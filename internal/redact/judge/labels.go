@@ -47,7 +47,11 @@ func (r *reading) labelOf(index int) meaning {
 	if before, _ = r.around(c); hasLetter(before) {
 		return 0
 	}
-	if label := r.labelOfColumn(c); label != 0 {
+	cell, header := r.cellOf(c)
+	if label := header &^ valueWord; label != 0 {
+		return label
+	}
+	if label := r.labelOfRow(c, cell, header); label != 0 {
 		return label
 	}
 	return r.labelOfBox(c)

@@ -138,4 +138,5 @@ var lexicon = map[meaning]string{
 	isWord: `is, are, was, reads, ist, lautet, est, es, é, è, är, jest, je, это, は, 为, 是, 為, 는, 은`,
 	fillerWord: `your, the, a, an, new, now, value, string, text, current, here, below, following, this, it, url, link, wert, valeur, valor, valore, waarde, wartość, значение,
 		値, 值, 값, の, 的, が, を`,
+	valueWord: `value, wert, valeur, valor, valore, waarde, wartość, значение, 値, 值, 값`,
 }

@@ -36,7 +36,7 @@ func (r *reading) labelOfTextColumn(c candidate) (label meaning, found bool) {
 	return 0, false
 }
 
-// readTextHeader returns no headers unless the line is a row of short names, one of which names a credential or an id.
+// readTextHeader returns no headers unless the line is a row of short names, one of which names a credential, an id or the rows' values.
 func (r *reading) readTextHeader(line int) textTable {
 	text := r.lineText(line)
 	if r.facts[line].hasValue || len(text) > 2*maxSentence || strings.HasSuffix(text, ".") || strings.ContainsAny(text, ":=") {
@@ -54,7 +54,7 @@ func (r *reading) readTextHeader(line int) textTable {
 		if len(name) > maxCaption/2 {
 			return textTable{}
 		}
-		header := r.subject(name, true)
+		header := r.readHeader(name)
 		table.headers, all = append(table.headers, header), all|header
 	}
 	if len(cells) < 2 || all == 0 {
@@ -72,7 +72,10 @@ func (r *reading) labelIn(table *textTable, c candidate) (label meaning, found b
 		return 0, false
 	}
 	table.lastRow = c.line
-	if label = table.headers[column]; label == 0 && slices.ContainsFunc(table.headers, func(m meaning) bool { return m.has(credential) }) {
+	if label = table.headers[column]; label == valueWord {
+		label = r.labelOfTextRow(row, cells[:column])
+	}
+	if label == 0 && slices.ContainsFunc(table.headers, func(m meaning) bool { return m.has(credential) }) {
 		label = thingTerm // the credentials have a column of their own
 	}
 	return label, true
