@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 )
 
 // labelOfColumn returns what the header of the value's column calls it.
@@ -34,10 +33,11 @@ func (r *reading) cellOf(c candidate) (cell int, header meaning) {
 
 // readHeader returns what a header calls the values below it, or valueWord if it leaves that to their rows.
 func (r *reading) readHeader(text string) meaning {
-	if label := r.subject(text, true); label != 0 || len(text) > maxCaption || strings.Count(text, " ") > 1 {
-		return label
+	label := r.subject(text, true)
+	if label == 0 && r.callsItValue(text) {
+		return valueWord
 	}
-	return r.meaningOfName(text) & valueWord
+	return label
 }
 
 func (r *reading) headerAbove(cell, table int) meaning {

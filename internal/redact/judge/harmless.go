@@ -97,7 +97,7 @@ func describesPassword(value string) bool {
 	if strings.Contains(value, " ") {
 		return term || message
 	}
-	return names.IsTerm(value) || names.IsMessage(value) || passwordStates[strings.ToLower(value)] ||
+	return names.IsTerm(value) || names.IsMessage(value) || passwordStates[strings.ToLower(value)] || strings.Trim(value, "x") == "" ||
 		len(value) < minLong && (isUpper(value[0]) || strings.HasSuffix(value, "ed") || strings.HasSuffix(value, "tion") || strings.HasSuffix(value, "ble"))
 }
 

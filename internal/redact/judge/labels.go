@@ -45,13 +45,16 @@ func (r *reading) labelOf(index int) meaning {
 		return label
 	}
 	if before, _ = r.around(c); hasLetter(before) {
-		return 0
+		return r.labelOfRecord(c)
 	}
 	cell, header := r.cellOf(c)
 	if label := header &^ valueWord; label != 0 {
 		return label
 	}
 	if label := r.labelOfRow(c, cell, header); label != 0 {
+		return label
+	}
+	if label := r.labelOfRecord(c); label != 0 {
 		return label
 	}
 	return r.labelOfBox(c)

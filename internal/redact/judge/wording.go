@@ -53,7 +53,7 @@ const (
 	ofWord     // for, of: joins a thing to its owner
 	isWord     // is: joins a name to its value
 	fillerWord // your, new, value: adds nothing to a name
-	valueWord  // value: heads a column whose cells are named by their rows
+	valueWord  // value: as a label, it leaves the naming to the row or the record
 
 	credential = secretTerm | passwordTerm | codeTerm | phraseTerm
 	anyTerm    = credential | linkTerm | keyTerm | anyCodeTerm
