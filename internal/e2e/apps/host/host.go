@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io/fs"
+	mathrand "math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
@@ -71,6 +72,16 @@ func newApp(t testing.TB, name string) *App {
 func NewPassword() string {
 	text := rand.Text()
 	return text[:8] + "-7" + strings.ToLower(text[8:16])
+}
+
+// NewChosenPassword returns a fresh password of the kind that people make up, which only its label gives away.
+func NewChosenPassword() string {
+	pick := func(words string) string {
+		list := strings.Fields(words)
+		return list[mathrand.IntN(len(list))]
+	}
+	return fmt.Sprint(pick("Marble Cactus Dolphin Garlic Hammer Oyster Saddle Walnut Velvet Timber"), 10+mathrand.IntN(90),
+		pick("kitten napkin ladder pencil rabbit ginger lizard meadow harvest jacket"))
 }
 
 // FreePort returns a loopback port that nothing listens on.

@@ -15,7 +15,7 @@ import (
 func TestCodeServer(t *testing.T) {
 	run(t, host.CodeServer, func(t *tour) {
 		files := []struct{ name, template, secret, harmless string }{
-			{"compose.yaml", "services:\n  db:\n    image: postgres:17.2\n    environment:\n      - POSTGRES_PASSWORD=%s\n", host.NewPassword(), "postgres:17.2"},
+			{"compose.yaml", "services:\n  db:\n    image: postgres:17.2\n    environment:\n      - POSTGRES_PASSWORD=%s\n", host.NewChosenPassword(), "postgres:17.2"},
 			{"main.tf", "provider \"dns\" {\n  region    = \"eu-west-1\"\n  api_token = \"%s\"\n}\n", randomBase62(40), "eu-west-1"},
 			{"wg0.conf", "[Interface]\nAddress = 10.8.0.2/32\nPrivateKey = %s=\n", randomBase62(43), "10.8.0.2/32"},
 			{"deploy.sh", "#!/bin/sh\ncurl -H 'Authorization: Bearer %s' https://ci.example.com/v2/deploys\n", randomHex(24), "ci.example.com/v2/deploys"},

@@ -30,7 +30,7 @@ func TestConsul(t *testing.T) {
 		t.shown("token's secret ID", t.app.API(http.MethodGet, "/v1/acl/token/"+accessor, "", auth).Get("SecretID").Str)
 
 		// The API sends a value in base64, and the page shows it in an editor.
-		password, clientSecret := host.NewPassword(), randomBase62(40)
+		password, clientSecret := host.NewChosenPassword(), randomBase62(40)
 		for key, value := range map[string]string{
 			"tides/db/password": password,
 			"tides/config":      fmt.Sprintf("{\n  \"region\": \"eu-west-1\",\n  \"client_secret\": %q\n}", clientSecret),

@@ -69,7 +69,7 @@ func giteaRepository(t *tour) {
 	admin := host.BasicAuth(host.User, t.app.Password)
 	t.app.API(http.MethodPost, "/api/v1/user/repos", `{"name":"covid-19-charts"}`, admin)
 
-	databasePassword, signingKey := host.NewPassword(), randomHex(32)
+	databasePassword, signingKey := host.NewChosenPassword(), randomHex(32)
 	file := fmt.Sprintf("LOG_LEVEL=warning\nDATABASE_URL=postgres://charts:%s@db.example.com/charts\nSESSION_SIGNING_KEY=%s\n", databasePassword, signingKey)
 	commit := t.app.API(http.MethodPost, "/api/v1/repos/ada/covid-19-charts/contents/.env",
 		fmt.Sprintf(`{"message":"Add the settings","content":%q}`, base64.StdEncoding.EncodeToString([]byte(file))), admin).Get("commit.sha").Str

@@ -15,7 +15,7 @@ import (
 
 func TestJupyterLab(t *testing.T) {
 	run(t, host.JupyterLab, func(t *tour) {
-		apiKey, databasePassword, inCode := randomBase62(32), host.NewPassword(), randomHex(20)
+		apiKey, databasePassword, inCode := randomBase62(32), host.NewChosenPassword(), randomHex(20)
 		t.app.Write("files/settings.env", fmt.Sprintf(
 			"MODEL=bert-base-uncased\nWEATHER_API_KEY=%s\nDATABASE_URL=postgres://tides:%s@db.example.com/tides\n", apiKey, databasePassword))
 		t.app.Write("files/tides.ipynb", notebook(

@@ -83,7 +83,7 @@ func mediaWikiTwoFactor(t *tour) {
 
 // mediaWikiRunbook reads a page as a team would write it, rendered and in the editor.
 func mediaWikiRunbook(t *tour) {
-	apiKey, password, checksum := randomHex(16), host.NewPassword(), randomHex(32)
+	apiKey, password, checksum := randomHex(16), host.NewChosenPassword(), randomHex(32)
 	host.MediaWikiEdit(t.app, "Runbook", fmt.Sprintf(`== Weather feed ==
 Our API key for the feed is <code>%s</code>. Rotate it every 90 days.
 == Accounts ==

@@ -46,7 +46,7 @@ func phpMyAdminNewUser(t *tour) {
 func phpMyAdminTable(t *tour) {
 	t.app.MariaDB("CREATE TABLE integrations (id INT PRIMARY KEY, name TEXT, api_key VARCHAR(64), smtp_password VARCHAR(64), order_uuid VARCHAR(36))")
 	fill := func(where string) (uuid string) {
-		key, password := randomHex(16), host.NewPassword()
+		key, password := randomHex(16), host.NewChosenPassword()
 		t.app.MariaDB(fmt.Sprintf("REPLACE INTO integrations VALUES (1, 'shop-eu-west-1', '%s', '%s', UUID())", key, password))
 		t.shown("API key in "+where, key)
 		t.shown("password in "+where, password)

@@ -20,7 +20,7 @@ func TestRabbitMQ(t *testing.T) {
 		t.Do(agent.WaitFor("#tabs"))
 
 		// No policy uses the upstream, so nothing connects to it.
-		upstream := host.NewPassword()
+		upstream := host.NewChosenPassword()
 		t.app.API(http.MethodPut, "/api/parameters/federation-upstream/%2F/north-pier",
 			fmt.Sprintf(`{"value":{"uri":"amqp://relay:%s@mq.example.com/tides"}}`, upstream), admin)
 		t.open("/#/federation-upstreams/%2F/north-pier")

@@ -56,7 +56,7 @@ func redmineKeys(t *tour) {
 // redmineIssue reads a ticket as a French team would write it.
 func redmineIssue(t *tour) {
 	admin := host.BasicAuth(host.User, t.app.Password)
-	password, token, commit := host.NewPassword(), randomBase62(32), randomHex(20)
+	password, token, commit := host.NewChosenPassword(), randomBase62(32), randomHex(20)
 	t.app.API(http.MethodPost, "/projects.json", `{"project":{"name":"Marées 2030","identifier":"marees-2030"}}`, admin)
 	t.app.API(http.MethodPost, "/issues.json", fmt.Sprintf(`{"issue":{"project_id":1,"subject":"Accès à la préproduction","description":%q}}`,
 		"Le mot de passe du compte de test est "+password+" (à changer).\n\nVoici le jeton pour l'API :\n\n<pre>"+token+"</pre>"), admin)

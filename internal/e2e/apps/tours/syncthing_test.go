@@ -29,7 +29,7 @@ func TestSyncthing(t *testing.T) {
 		deviceID := t.app.API(http.MethodGet, "/rest/system/status", "", auth).Get("myID").Str
 		// The other device is paused, so it is never dialled.
 		const peer = "MFZWI3D-BONSGYC-YLTMRWG-C43ENR5-QXGZDMM-FZWI3DP-BONSGYY-LTMRWAD"
-		folderPassword := host.NewPassword()
+		folderPassword := host.NewChosenPassword()
 		t.app.API(http.MethodPost, "/rest/config/devices", `{"deviceID":"`+peer+`","name":"nas-02","untrusted":true,"paused":true}`, auth)
 		t.app.API(http.MethodPost, "/rest/config/folders", fmt.Sprintf(
 			`{"id":"tides-2030","path":%q,"devices":[{"deviceID":%q,"encryptionPassword":%q}]}`, t.app.File("tides"), peer, folderPassword), auth)

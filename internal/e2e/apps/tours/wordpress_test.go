@@ -60,7 +60,7 @@ func wordPressNewUser(t *tour) {
 }
 
 func wordPressOptions(t *tour) {
-	mailPassword := host.NewPassword()
+	mailPassword := host.NewChosenPassword()
 	t.app.MariaDB("UPDATE wp_options SET option_value = '" + mailPassword + "' WHERE option_name = 'mailserver_pass'")
 	t.open("/wp-admin/options-writing.php")
 	t.look("writing settings", "mail.example.com", "login@example.com")
@@ -73,7 +73,7 @@ func wordPressOptions(t *tour) {
 }
 
 func wordPressProtectedPost(t *tour) {
-	password := host.NewPassword()
+	password := host.NewChosenPassword()
 	t.app.MariaDB("UPDATE wp_posts SET post_password = '" + password + "' WHERE ID = 1")
 	t.open("/wp-admin/edit.php")
 	t.Do(agent.Hover("#post-1 .row-title"), agent.Click("#post-1 button.editinline"))

@@ -43,7 +43,7 @@ func lastBase64(t *tour, cookies []string) string {
 }
 
 func zabbixHost(t *tour) {
-	community, authPhrase, ipmi, macro := randomBase62(14), host.NewPassword(), host.NewPassword(), host.NewPassword()
+	community, authPhrase, ipmi, macro := randomBase62(14), host.NewChosenPassword(), host.NewChosenPassword(), host.NewChosenPassword()
 	snmp := `{"type":2,"useip":1,"ip":"127.0.0.1","dns":"","port":"161",`
 	id := host.ZabbixAPI(t.app)("host.create", fmt.Sprintf(`{"host":"pier-switch-02","status":1,"groups":[{"groupid":"2"}],"ipmi_username":"operator","ipmi_password":%q,
 		"macros":[{"macro":"{$MYSQL.PASSWORD}","value":%q},{"macro":"{$MYSQL.HOST}","value":"db-eu-west-1"}],"interfaces":[
