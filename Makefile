@@ -86,10 +86,14 @@ soak:
 	go test ./internal/e2e/faults -run Soak -calls 5000 -v -timeout 30m
 
 # Real applications, one at a time; see docs/real-apps.md. APP picks one, LEVEL one firewall level, and SEAWALL another binary.
+APP_TESTS = $(if $(APP),(?i)^Test$(subst -,,$(APP))$$)
 apps: build
+	@case '$(LEVEL)' in ''|standard|strict) ;; *) echo 'LEVEL must be standard or strict' >&2; exit 2;; esac
+	@go test -tags apps -list '$(or $(APP_TESTS),.)' ./internal/e2e/apps/... | grep '^Test' >/dev/null || \
+		{ echo 'No test matches APP=$(APP); docs/real-apps.md lists the applications' >&2; exit 2; }
 	@scripts/need.sh browser npm
 	SEAWALL_APPS_BINARY=$(abspath $(or $(SEAWALL),bin/seawall)) go test -tags apps -p 1 -count 1 -timeout 2h -v \
-		-run '$(if $(APP),(?i)^Test$(subst -,,$(APP))$$)/$(LEVEL)' ./internal/e2e/apps/...
+		-run '$(APP_TESTS)/$(LEVEL)' ./internal/e2e/apps/...
 
 bench: build
 	@scripts/need.sh browser npm ps
