@@ -40,10 +40,16 @@ func finish(ctx context.Context, data []byte, p plan, o Options) (Image, error) 
 	if p.pictures == redact.PicturesShow {
 		out.uninspected, pictures = len(pictures), nil
 	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return Image{}, err
+	}
+	if !p.hasSize(size.Width, size.Height) {
+		return Image{}, errMoved // it is not a picture of what was measured
+	}
 	if !p.needsDecoding() && o.Format != "webp" {
-		config, _, err := image.DecodeConfig(bytes.NewReader(data))
-		out.data, out.width, out.height = data, config.Width, config.Height
-		return out, err
+		out.data, out.width, out.height = data, size.Width, size.Height
+		return out, nil
 	}
 	c, err := newCanvas(data, p)
 	if err != nil {
@@ -72,9 +78,6 @@ func newCanvas(data []byte, p plan) (*canvas, error) {
 	}
 	width, height := p.area.W+p.padding.W, p.area.H+p.padding.H
 	c := &canvas{RGBA: rgba, plan: p, scaleX: float64(rgba.Rect.Dx()) / width, scaleY: float64(rgba.Rect.Dy()) / height}
-	if slack := 2 * max(1, p.density); math.Abs(c.scaleX-p.density)*width > slack || math.Abs(c.scaleY-p.density)*height > slack {
-		return nil, errMoved // it is not a picture of what was measured
-	}
 	if p.padding != (page.Rect{}) {
 		c.RGBA = image.NewRGBA(image.Rect(0, 0, max(1, int(math.Round(p.area.W*c.scaleX))), max(1, int(math.Round(p.area.H*c.scaleY)))))
 		draw.Draw(c.RGBA, c.Rect, rgba, image.Point{}, draw.Src)

@@ -49,6 +49,14 @@ func (p plan) needsPainting() bool {
 // needsDecoding reports whether the capture may show anything that must not be passed on.
 func (p plan) needsDecoding() bool { return p.needsPainting() || p.padding != (page.Rect{}) }
 
+// hasSize reports whether a capture of so many pixels is the planned one, rounding aside.
+func (p plan) hasSize(width, height int) bool {
+	fits := func(pixels int, cssPixels float64) bool {
+		return math.Abs(float64(pixels)-cssPixels*p.density) <= 2*max(1, p.density)
+	}
+	return fits(width, p.area.W+p.padding.W) && fits(height, p.area.H+p.padding.H)
+}
+
 // setClip asks for the area, given from the document's corner. A clip is in the window's pixels, of which zoom
 // make a CSS pixel. Its size must be whole, and is padded until the capture has leastSide pixels each way.
 func (p *plan) setClip(area page.Rect, scale, zoom, leastSide float64) {
