@@ -143,20 +143,3 @@ func (t *Target) onPersonsDownload(p gjson.Result) {
 		t.session.downloads.begin(t, p, "left to the person's browser, where it cannot be read")
 	}
 }
-
-// reportStorageLocked starts to read the web storage of the tab's documents, if the browser does not report it.
-func (t *Tab) reportStorageLocked() {
-	s := t.session
-	if s.can.storageEvents {
-		return
-	}
-	for _, frame := range s.targets.frames(t.main) {
-		for _, d := range frame.documents {
-			if d.origin != "" && !frame.unresponsive {
-				s.learning.start(frame.newTask(d.origin), func(ctx context.Context) {
-					_, _ = d.Call(ctx, `function () { globalThis.reportStorage?.() }`) // one that is gone has reported as it left
-				})
-			}
-		}
-	}
-}

@@ -22,8 +22,10 @@ var (
 func (t *Target) installWatcherLocked() {
 	s := t.session
 	t.Send(proto.RuntimeAddBinding{Name: "seawallReport", ExecutionContextName: worldName})
+	t.Send(proto.PageAddScriptToEvaluateOnNewDocument{
+		Source: fmt.Sprintf("(%s)(%t)", watchStorageScript, s.can.storageEvents), WorldName: worldName, RunImmediately: true,
+	})
 	if !s.can.storageEvents {
-		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + watchStorageScript + ")()", WorldName: worldName, RunImmediately: true})
 		t.Send(proto.PageAddScriptToEvaluateOnNewDocument{Source: "(" + announceStorageScript + ")()", RunImmediately: true})
 	}
 	if !s.can.browserTarget {
@@ -76,5 +78,20 @@ func (t *Target) onScriptReport(p gjson.Result) {
 			}
 			t.Send(proto.RuntimeReleaseObject{ObjectID: object})
 		})
+	}
+}
+
+// reportStorageLocked starts to read what is new in the web storage of the tab's documents. The browser's own
+// event for a write to local storage waits for another process, and so may come after a read that shows the value.
+func (t *Tab) reportStorageLocked() {
+	s := t.session
+	for _, frame := range s.targets.frames(t.main) {
+		for _, d := range frame.documents {
+			if d.origin != "" && !frame.unresponsive {
+				s.learning.start(frame.newTask(d.origin), func(ctx context.Context) {
+					_, _ = d.Call(ctx, `function () { globalThis.reportStorage?.() }`) // it may have gone
+				})
+			}
+		}
 	}
 }

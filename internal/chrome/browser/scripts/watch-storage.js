@@ -1,8 +1,9 @@
 /**
- * Reports web storage where the browser does not: when announceStorage tells of a change,
- * when the page is left, and whenever reportStorage is called.
+ * Reports what is new in web storage whenever reportStorage is called. Where the browser has no events
+ * for it, it also reports when announceStorage tells of a change, and when the page is left.
+ * @param {boolean} browserReports whether the browser has such events
  */
-function watchStorage() {
+function watchStorage(browserReports) {
   /** @type {Map<string, string>[]} what was last reported of each storage */
   const reported = [new Map(), new Map()];
   const hasListeners = Object.hasOwn(globalThis, 'reportStorage'); // from an earlier connection
@@ -22,7 +23,7 @@ function watchStorage() {
     }
     if (items.length) seawallReport(JSON.stringify({ kind: 'stored', items }));
   };
-  if (hasListeners) return;
+  if (browserReports || hasListeners) return;
   addEventListener('seawall-storage', (event) => reportStorage(/** @type {CustomEvent} */ (event).detail), true);
   for (const leaving of ['beforeunload', 'pagehide']) addEventListener(leaving, () => reportStorage(), true);
 }
