@@ -243,7 +243,9 @@ func TestOnlyChangedObjectStoresAreReadAgain(t *testing.T) {
 		require.Equal(t, []string{""}, storesRead(), "all of them, once")
 		b.navigate("A", site)
 		require.NoError(t, b.Current().CatchUp(t.Context(), site, Lookahead{}))
-		assert.Len(t, b.sent("Runtime.callFunctionOn"), 1, "a site with no database costs a read nothing")
+		calls := b.sent("Runtime.callFunctionOn")
+		require.Len(t, calls, 2, "a site with no database costs a read only the check of its web storage")
+		assert.Contains(t, calls[1].Get("functionDeclaration").Str, "reportStorage")
 
 		change()
 		assert.Equal(t, []string{"", `["auth"]`}, storesRead())
