@@ -25,6 +25,7 @@ type Control struct {
 	known  map[*browser.Tab]bool
 	hands  *act.Hands
 	stop   func()
+	settle func(context.Context) error // waits for what the person set off in tab
 	closed bool
 }
 
@@ -55,7 +56,7 @@ func TakeOver(ctx context.Context, s *edge.Session, show func(Frame)) (*Control,
 
 func (c *Control) turnTo(tab *browser.Tab) {
 	c.stop()
-	c.tab, c.hands, c.stop = tab, act.NewHands(tab), tab.Cast(c.onFrame)
+	c.tab, c.hands, c.stop, c.settle = tab, act.NewHands(tab), tab.Cast(c.onFrame), tab.Observe()
 }
 
 func (c *Control) onFrame(f Frame) {
@@ -103,11 +104,12 @@ func (c *Control) Do(ctx context.Context, in Input) error {
 	return nil
 }
 
-// Close learns what was typed last, and stops the pictures.
+// Close stops the pictures, learns what was typed last, and waits for a page that is on its way.
 func (c *Control) Close(ctx context.Context) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closed = true
 	c.stop()
 	c.hands.Finish(ctx)
+	_ = c.settle(ctx) // if it takes too long, the agent gets the page as it is
 }

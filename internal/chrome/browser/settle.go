@@ -43,6 +43,14 @@ func (t *Tab) Begin(answer Answer) Action {
 	return a
 }
 
+// Observe returns a function that waits for the navigations and requests that the tab has begun since this call.
+// It is for a person's input, which unlike an Action leaves dialogs to the person.
+func (t *Tab) Observe() (settle func(context.Context) error) {
+	var since int64
+	t.session.update(func() { since = t.session.order.next() })
+	return func(ctx context.Context) error { return t.settle(ctx, since, pageTimeout) }
+}
+
 // SetOff reports whether an event of that kind has happened since the action began.
 func (a *Action) SetOff(kind Kind) (happened bool) {
 	a.tab.session.update(func() { happened = a.tab.session.events.hasAfter(kind, a.began) })

@@ -2,6 +2,7 @@ package person_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -129,6 +130,30 @@ func TestOnlyWhoTookOverSeesRawPictures(t *testing.T) {
 	driver.Do("hand_back", "")
 	other.Await("picture.jpeg")
 	assert.NotContains(t, other.Heard(), `"raw":true`)
+}
+
+func TestHandingBackWaitsForThePageThatThePersonAskedFor(t *testing.T) {
+	t.Parallel()
+	site, a := agenttest.NewSite(t), agenttest.New(t, protocol.Config{Console: &protocol.Console{}})
+	site.Handle("/check", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(300 * time.Millisecond)
+		_, _ = io.WriteString(w, "Welcome back")
+	})
+	for _, form := range []string{
+		`<form method=post action=/check><button>Verify</button></form>`,
+		`<button onclick="fetch('/check').then(r => r.text()).then(text => this.replaceWith(text))">Verify</button>`,
+	} {
+		a.Open(site.Page("/", form))
+		c := rig.OpenConsole(t, a.Server.ConsoleURL())
+		c.Watch()
+		c.Do("take_over", "")
+		c.Await(`state.sessions.#(status=="yours")`)
+		c.Do("input", `,"input":{"type":"key","key":"Tab"}`)
+		c.Do("input", `,"input":{"type":"key","key":"Enter"}`)
+		c.Do("hand_back", "")
+		c.Await(`state.sessions.#(status!="yours")`)
+		assert.Equal(t, "Welcome back", a.Text(), form)
+	}
 }
 
 func TestADecisionIsPickedUpOnceByTheNextTry(t *testing.T) {

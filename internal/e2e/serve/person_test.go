@@ -83,5 +83,6 @@ func TestTheDemoShowsAnApprovalAndATakeOver(t *testing.T) {
 	c.Do("input", `,"input":{"type":"text","text":%q}`, strings.TrimPrefix(await(`have: \d{6}`), "have: "))
 	c.Do("input", `,"input":{"type":"key","key":"Enter"}`)
 	c.Do("hand_back", "")
-	await(`(?s)Welcome back.*The agent saw neither`)
+	await(`The agent saw neither`)
+	assert.Regexp(t, `(?s)Welcome back.*The agent saw neither`, demo.said())
 }
