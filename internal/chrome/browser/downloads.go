@@ -65,6 +65,9 @@ func (s *Session) onDownload(method string, p gjson.Result) {
 	frame := p.Get("frameId").Str
 	if t := s.targets.byFrame(frame); t != nil {
 		t.tab.nav.endLoad(frame)
+		// The file or its name may repeat what the page has only just stored.
+		t.tab.reportStorageLocked()
+		t.tab.syncDatabasesLocked()
 		s.downloads.begin(t, p, "refused: downloads need a browser that seawall launched")
 	}
 }
